@@ -27,6 +27,8 @@ type token struct {
 
 func (t token) end() int { return t.start + len(t.text) }
 
+func (t token) endsDirective() bool { return t.kind == lineEnd || t.kind == endOfFile }
+
 // lexer splits C++ into tokens, and passes over blanks and comments. It is lenient: no text is an error.
 type lexer struct {
 	text string
@@ -47,7 +49,7 @@ func (l *lexer) next() token {
 			l.at = start + wordLength(text[start:])
 			l.midLine = true
 			return token{kind: identifier, text: text[start:l.at], start: start}
-		case loneByte:
+		case loneByte, endByte:
 			l.at = start + 1
 			l.midLine = true
 			return token{kind: punctuation, text: text[start:l.at], start: start}
@@ -60,31 +62,63 @@ func (l *lexer) next() token {
 
 // appendDirective reads the rest of a line that a directiveStart has begun.
 func (l *lexer) appendDirective(line []token) []token {
-	for t := l.next(); t.kind != lineEnd && t.kind != endOfFile; t = l.next() {
+	for t := l.next(); !t.endsDirective(); t = l.next() {
 		line = append(line, t)
 	}
 	return line
 }
 
-// A startKind is what a byte is at the start of a token.
+// nextOfCode passes over directives.
+func (l *lexer) nextOfCode() token {
+	for {
+		if t := l.next(); t.kind == endOfFile || !l.inDirective && t.kind != lineEnd {
+			return t
+		}
+	}
+}
+
+// skipTo moves past text outside a directive that has no comment, and no backslash.
+func (l *lexer) skipTo(end int) {
+	last := end - 1
+	for last >= l.at && startKinds[l.text[last]] == blankByte {
+		last--
+	}
+	if last >= l.at {
+		l.midLine = l.text[last] != '\n'
+	}
+	l.at = end
+}
+
+// A startKind is what a byte is at the start of a token. The kinds up to operatorByte mean nothing to an outline,
+// and those from letterByte on start a word or a number.
 type startKind uint8
 
 const (
-	otherByte  startKind = iota
-	blankByte            // but no line's end
-	letterByte           // but no R, which may start a raw string
-	loneByte             // a token by itself, whatever follows
+	blankByte    startKind = iota // but no line's end
+	newlineByte                   // which ends a directive
+	loneByte                      // a token by itself, whatever follows
+	operatorByte                  // which may take a second character
+	endByte                       // a lone byte that ends a statement
+	quoteByte
+	otherByte
+	letterByte
+	rawByte // an R, which may start a raw string
+	digitByte
 )
 
 var startKinds = func() (kinds [256]startKind) {
 	for c := range kinds {
-		switch {
-		case strings.ContainsRune(" \t\r", rune(c)):
-			kinds[c] = blankByte
-		case strings.ContainsRune("()[]{},;.:+-*^~?%", rune(c)):
-			kinds[c] = loneByte
-		case wordBytes[c] && c != 'R' && (c < '0' || c > '9'):
+		kinds[c] = otherByte
+		if wordBytes[c] {
 			kinds[c] = letterByte
+		}
+	}
+	for kind, bytes := range [...]string{
+		blankByte: " \t\r", newlineByte: "\n", loneByte: "()[],.:+-*^~?%", operatorByte: ">=!&|", endByte: ";{}",
+		quoteByte: `"'`, rawByte: "R", digitByte: "0123456789",
+	} {
+		for _, c := range bytes {
+			kinds[c] = startKind(kind)
 		}
 	}
 	return kinds

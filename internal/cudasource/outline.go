@@ -30,13 +30,42 @@ type outline struct {
 	aliased []string
 	// code is what a survey has worked out about the file.
 	code lazyCode
+	// spelled has the identifiers of the code.
+	spelled sieve
 	// mentioned holds the answers of mentions, which each unit that includes the file asks for.
 	mentioned parallel.Map[string, bool]
 }
 
-// mentions reports whether a word is anywhere in the file, be it in a comment or a string.
+// mentions is true if the code has an identifier. It may be so too for one in a comment or a string.
 func (o *outline) mentions(word string) bool {
-	return o.mentioned.Get(word, func() bool { return nextWord(o.file.Text, word, 0) != nowhere })
+	return word != "" && o.spelled.mayHave(hashOf(word)) &&
+		o.mentioned.Get(word, func() bool { return nextWord(o.file.Text, word, 0) != nowhere })
+}
+
+// A sieve has a bit set for each of some words. It spares most other words a closer look.
+type sieve []uint64
+
+func newSieve(bits int) sieve { return make(sieve, bits/64+1) }
+
+type wordHash uint32
+
+// hashOf goes by the length and three bytes, so that it takes no longer for a long word.
+func hashOf(word string) wordHash {
+	const scatter = 0x9E3779B1
+	first, middle, last := wordHash(word[0]), wordHash(word[len(word)/2]), wordHash(word[len(word)-1])
+	return (wordHash(len(word))<<24 | first<<16 | middle<<8 | last) * scatter
+}
+
+func (s sieve) bitOf(hash wordHash) uint64 { return uint64(hash) * uint64(len(s)*64) >> 32 }
+
+func (s sieve) add(hash wordHash) {
+	bit := s.bitOf(hash)
+	s[bit/64] |= 1 << (bit % 64)
+}
+
+func (s sieve) mayHave(hash wordHash) bool {
+	bit := s.bitOf(hash)
+	return s[bit/64]&(1<<(bit%64)) != 0
 }
 
 type eventKind uint8
@@ -104,13 +133,14 @@ func headerName(written string) (name string, isAngled bool) {
 }
 
 // statement lexes the statement around a word again. Few words need that, so no tokens are kept.
-func (e event) statement() []token {
-	l := lexer{text: e.span.File.Text[:e.context.end], at: int(e.context.start), midLine: true}
+func (e event) statement() []token { return statementIn(e.span.File.Text, e.context) }
+
+// statementIn stops at the first token past the limit.
+func statementIn(text string, statement extent) []token {
+	l := lexer{text: text[:statement.end], at: int(statement.start), midLine: true}
 	var tokens []token
-	for t := l.next(); t.kind != endOfFile && len(tokens) <= limits.Statement.Max; t = l.next() {
-		if !l.inDirective && t.kind != lineEnd {
-			tokens = append(tokens, t)
-		}
+	for t := l.nextOfCode(); t.kind != endOfFile && len(tokens) <= limits.Statement.Max; t = l.nextOfCode() {
+		tokens = append(tokens, t)
 	}
 	return tokens
 }
@@ -138,36 +168,32 @@ const (
 // A vocabulary holds every word that some kind of search looks for.
 type vocabulary struct {
 	roles map[string]wordRole
-	// sieve has a slot set for each of the words. It spares most other words a look into the map.
-	sieve [1 << 15]bool
+	sieve sieve
 	// watchesNPP stands for the thousands of names that start with "npp".
 	watchesNPP bool
-}
-
-func (v *vocabulary) slot(word string) *bool {
-	hash := uint(len(word))*7919 + uint(word[0])*1031 + uint(word[len(word)/2])*131 + uint(word[len(word)-1])
-	return &v.sieve[hash%uint(len(v.sieve))]
 }
 
 func (v *vocabulary) add(role wordRole, words ...string) {
 	for _, word := range words {
 		v.roles[word] |= role
-		*v.slot(word) = true
+		v.sieve.add(hashOf(word))
 	}
 }
 
+func (v *vocabulary) isNPP(word string) bool { return v.watchesNPP && strings.HasPrefix(word, "npp") }
+
 func (v *vocabulary) roleOf(word string) wordRole {
 	switch {
-	case v.watchesNPP && strings.HasPrefix(word, "npp"):
+	case v.isNPP(word):
 		return watched
-	case *v.slot(word):
+	case v.sieve.mayHave(hashOf(word)):
 		return v.roles[word]
 	}
 	return 0
 }
 
 func newVocabulary() *vocabulary {
-	v := &vocabulary{roles: map[string]wordRole{}}
+	v := &vocabulary{roles: map[string]wordRole{}, sieve: newSieve(1 << 17)}
 	v.add(showsDevice, deviceWords...)
 	v.add(showsKernel, kernelWords...)
 	v.add(startsAsm, "asm", "__asm__", "__asm")
@@ -207,17 +233,21 @@ type outliner struct {
 
 // An openStatement is the code since the last ; or brace.
 type openStatement struct {
-	first  token
-	tokens int
+	start int
+	// first is its first token, once that has been asked for.
+	first token
 	// words are the indices of its marks.
 	words          []int
 	inAsm, inMacro bool
 }
 
 func outlineOf(file *source.File, words *vocabulary, symbols *symbols) *outline {
-	o := outliner{lexer: lexer{text: file.Text}, outline: &outline{file: file}, words: words, symbols: symbols}
-	for t := o.next(); t.kind != endOfFile; t = o.next() {
-		if t.kind == directiveStart {
+	const bytesForABit = 4 // which leaves about one bit in twenty set
+	o := outliner{lexer: lexer{text: file.Text}, words: words, symbols: symbols}
+	o.outline = &outline{file: file, spelled: newSieve(len(file.Text) / bytesForABit)}
+	for o.at < len(o.text) {
+		o.skipPlain()
+		if t := o.next(); t.kind == directiveStart {
 			o.readDirective()
 		} else {
 			o.readCode(t)
@@ -235,13 +265,42 @@ func (o *outliner) add(kind eventKind, at token) *mark {
 	return &o.marks[len(o.marks)-1]
 }
 
-func (o *outliner) readCode(t token) {
-	if o.open.tokens == 0 {
-		o.open.first = t
+// skipPlain passes over code that leaves no mark, as nearly all code does, without making tokens of it.
+// It stops ahead of anything that takes the lexer to understand.
+func (o *outliner) skipPlain() {
+	text, at := o.text, o.at
+plain:
+	for at < len(text) {
+		switch kind := startKinds[text[at]]; {
+		case kind <= operatorByte:
+			at++
+		case kind >= letterByte:
+			end := at + wordLength(text[at:])
+			if end < len(text) && startKinds[text[end]] == quoteByte { // as in R"(text)" and 1'000
+				break plain
+			}
+			if word := text[at:end]; kind != digitByte {
+				hash := hashOf(word)
+				if o.words.sieve.mayHave(hash) || o.words.isNPP(word) {
+					break plain
+				}
+				o.spelled.add(hash)
+			}
+			at = end
+		case kind == endByte && len(o.open.words) == 0:
+			at++
+			o.open.restart(at)
+		default:
+			break plain
+		}
 	}
-	o.open.tokens++
+	o.skipTo(at)
+}
+
+func (o *outliner) readCode(t token) {
 	switch {
 	case t.kind == identifier || t.text == launch:
+		o.spelled.add(hashOf(t.text))
 		if role := o.words.roleOf(t.text); role != 0 {
 			o.readWord(t, role)
 		}
@@ -255,7 +314,7 @@ func (o *outliner) readCode(t token) {
 func (o *outliner) readWord(t token, role wordRole) {
 	if role&companion != 0 {
 		o.companions = appendNew(o.companions, t.text)
-		first := o.open.first.text
+		first := o.firstOfStatement().text
 		if first == "typedef" || first == "using" || first == t.text && o.open.inMacro {
 			o.aliased = appendNew(o.aliased, t.text)
 		}
@@ -280,24 +339,47 @@ func appendNew(words []string, word string) []string {
 	return append(words, word)
 }
 
+// firstOfStatement is for a statement that has a token.
+func (o *outliner) firstOfStatement() token {
+	if o.open.first.text == "" {
+		l := lexer{text: o.text, at: o.open.start, midLine: o.open.start > 0}
+		o.open.first = l.nextOfCode()
+	}
+	return o.open.first
+}
+
 // endStatement tells the words of the statement where it is.
 func (o *outliner) endStatement(end int) {
-	for _, i := range o.open.words {
-		o.marks[i].context = extentOf(o.open.first.start, end)
-		o.marks[i].isCut = o.open.tokens > limits.Statement.Max
+	if len(o.open.words) > 0 {
+		start := o.firstOfStatement().start
+		statement := extentOf(start, end)
+		isCut := end-start > limits.Statement.Max && len(statementIn(o.text, statement)) > limits.Statement.Max
+		for _, i := range o.open.words {
+			o.marks[i].context = statement
+			o.marks[i].isCut = isCut
+		}
+		o.open.words = o.open.words[:0]
 	}
-	o.open.words = o.open.words[:0]
-	o.open.tokens = 0
-	o.open.inAsm = false
+	o.open.restart(end)
+}
+
+func (s *openStatement) restart(at int) {
+	s.start = at
+	s.first = token{}
+	s.inAsm = false
 }
 
 func (o *outliner) readDirective() {
-	o.directive = o.appendDirective(o.directive[:0])
-	if len(o.directive) == 0 {
+	name := o.next()
+	if name.endsDirective() {
 		return
 	}
-	name := o.directive[0]
-	rest := o.directive[1:]
+	if name.text == "define" {
+		o.readDefine()
+		return
+	}
+	o.directive = o.appendDirective(o.directive[:0])
+	rest := o.directive
 	switch name.text {
 	case "if":
 		o.addCondition(ifEvent, name, rest)
@@ -338,44 +420,57 @@ func (o *outliner) readDirectiveWithName(directive string, rest []token) {
 		o.isOnce = o.isOnce || first.text == "once"
 	case "undef":
 		o.add(undefEvent, first).macro = o.symbols.of(first.text)
-	case "define":
-		o.readDefine(first, rest[1:])
 	}
 }
 
-func (o *outliner) readDefine(name token, body []token) {
+func (o *outliner) readDefine() {
+	name := o.next()
+	if name.endsDirective() {
+		return
+	}
+	if name.kind == identifier {
+		o.spelled.add(hashOf(name.text))
+	}
 	macro := o.symbols.of(name.text)
 	o.noteGuard(macro)
+	defined := len(o.marks)
+	o.add(defineEvent, name).macro = macro
+
 	start := len(o.terms)
-	hasParameters := len(body) > 0 && body[0].text == "(" && body[0].start == name.end()
+	body, hasParameters := o.readMacroBody(name)
 	if hasParameters {
 		o.terms = append(o.terms, term{kind: otherTerm})
 	}
-	if mayBeCondition(body) {
-		o.terms = o.symbols.appendTerms(o.terms, body)
-		o.terms = o.terms[:start+len(shorten(o.terms[start:]))]
-	}
-	defined := o.add(defineEvent, name)
-	defined.macro = macro
-	defined.context = extentOf(start, len(o.terms))
+	o.terms = o.symbols.appendTerms(o.terms, body)
+	o.terms = o.terms[:start+len(shorten(o.terms[start:]))]
+	o.marks[defined].context = extentOf(start, len(o.terms))
+}
 
-	// A macro is taken to be used.
+// readMacroBody reads it as code, since a macro is taken to be used. It returns no tokens for one that holds
+// statements or a table, which no #if could take.
+func (o *outliner) readMacroBody(name token) (body []token, hasParameters bool) {
 	outer := o.open
-	o.open = openStatement{inMacro: true}
+	o.open = openStatement{start: name.end(), inMacro: true}
+	o.directive = o.directive[:0]
+	mayBeCondition := true
 	end := name.end()
-	for _, t := range body {
+	for t := o.next(); !t.endsDirective(); t = o.next() {
 		o.readCode(t)
 		end = t.end()
+		switch t.text {
+		case "(":
+			hasParameters = hasParameters || t.start == name.end()
+		case ";", "{", "[", "=", "#":
+			mayBeCondition = false
+			o.directive = o.directive[:0]
+		}
+		if mayBeCondition {
+			o.directive = append(o.directive, t)
+		}
 	}
 	o.endStatement(end)
 	o.open = outer
-}
-
-// mayBeCondition is false for a macro that holds statements or a table, which no #if could take.
-func mayBeCondition(body []token) bool {
-	return !slices.ContainsFunc(body, func(t token) bool {
-		return t.text == ";" || t.text == "{" || t.text == "[" || t.text == "=" || t.text == "#"
-	})
+	return o.directive, hasParameters
 }
 
 // noteGuard recognises "#ifndef NAME" followed by "#define NAME".
