@@ -14,6 +14,8 @@ import (
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/unknown"
+	"github.com/cudalint/cudalint/internal/vfs"
+	"github.com/cudalint/cudalint/internal/words"
 )
 
 // Searcher is the model.SourceCode of one input.
@@ -37,23 +39,28 @@ func (s Searcher) newSurveyWalk(arch int, toolkit cuda.Toolkit) *walk {
 
 // A unitInput is a source file with all that its flags say to the preprocessor.
 type unitInput struct {
+	// path is the source as the build names it.
+	path string
 	unitFiles
 	macros []flagMacro
 }
 
-// unitFiles is what decides which files a unit can reach. Its lists are keys of maps, so they are joined.
-type unitFiles struct {
-	dir, path       string
-	folders, forced string
-}
+func (u unitInput) isPattern() bool { return vfs.HasWildcard(pathname.Base(u.path)) }
 
-const listSeparator = "\x00"
+// unitFiles is what decides which files a unit can reach.
+type unitFiles struct {
+	// file is nil for a source that is not there.
+	file       *header
+	searchPath *searchPath
+	// forced has the names of the headers that the flags force on it, joined, and forcedFrom their working folder.
+	forced, forcedFrom string
+}
 
 func (s Searcher) unitOf(c *model.Compile, file model.Source) unitInput {
 	dir := pathname.Join(s.Dir, c.Dir)
 	// A log may name thousands of sources that are not here, and their flags then have no say.
-	if s.pathOf(dir, file.Path) == "" {
-		return unitInput{unitFiles: unitFiles{dir: dir, path: file.Path}}
+	if s.fileAt(dir, file.Path) == nil {
+		return unitInput{path: file.Path}
 	}
 	var defines, undefines []unknown.Text
 	for _, define := range c.Defines {
@@ -64,42 +71,35 @@ func (s Searcher) unitOf(c *model.Compile, file model.Source) unitInput {
 			undefines = slices.AppendSeq(undefines, option.Value.Split(","))
 		}
 	}
-	folders := slices.Concat(c.Includes.Dirs, c.Includes.SystemDirs, c.Config.IncludePath)
+	folders := s.searchPath(dir, c.Includes.Dirs, c.Includes.SystemDirs, c.Config.IncludePath)
 	return unitInput{
-		unitFiles: filesOf(dir, file.Path, folders, c.Includes.Forced),
+		path:      file.Path,
+		unitFiles: s.filesOf(dir, file.Path, folders, c.Includes.Forced),
 		macros:    s.symbols.flagMacros(defines, undefines),
 	}
 }
 
 func (s Searcher) hostUnitOf(file model.HostFile) unitInput {
+	folders := s.searchPath(s.Dir, file.IncludeDirs, file.IncludePath)
 	return unitInput{
-		unitFiles: filesOf(s.Dir, file.Path, slices.Concat(file.IncludeDirs, file.IncludePath), file.Forced),
+		path:      file.Path,
+		unitFiles: s.filesOf(s.Dir, file.Path, folders, file.Forced),
 		macros:    s.symbols.flagMacros(file.Defines, nil),
 	}
 }
 
-func filesOf(dir, path string, folders, forced []unknown.Text) unitFiles {
-	var dirs, headers []string
-	for _, folder := range folders {
-		if !folder.HasUnknown() {
-			dirs = append(dirs, pathname.Join(dir, strings.Trim(string(folder), `"`)))
-		}
+func (x *Index) filesOf(dir, path string, folders *searchPath, forced []unknown.Text) unitFiles {
+	files := unitFiles{file: x.fileAt(dir, path), searchPath: folders}
+	// Projects in different folders share their answers about a source, unless the folder has a say.
+	if len(forced) > 0 {
+		files.forced, files.forcedFrom = strings.Join(words.Strings(forced), listSeparator), dir
 	}
-	for _, header := range forced {
-		headers = append(headers, strings.Trim(header.String(), `"`))
-	}
-	return unitFiles{
-		dir:     dir,
-		path:    path,
-		folders: strings.Join(dirs, listSeparator),
-		forced:  strings.Join(headers, listSeparator),
-	}
+	return files
 }
 
 // A question is all that the answer of a search depends on, apart from the macros of the flags.
 type question struct {
-	dir, path, forced string
-	searchPath        *searchPath
+	unitFiles
 	pass
 	// about is the rest of what the search goes by. Each kind of search has a comparable type of its own for it.
 	about any
@@ -112,6 +112,7 @@ type answers struct {
 }
 
 type answer struct {
+	// macros are those of the flags that were consulted.
 	macros    []flagMacro
 	consulted sparse[bool]
 	result    any
@@ -119,23 +120,28 @@ type answer struct {
 
 // holdsUnder reports whether a walk under other macros would take the same course.
 func (a *answer) holdsUnder(macros []flagMacro) bool {
-	hadNoSay := func(flag flagMacro) bool { return !a.consulted.get(int(flag.name)) }
-	return slices.Equal(
-		slices.DeleteFunc(slices.Clone(a.macros), hadNoSay),
-		slices.DeleteFunc(slices.Clone(macros), hadNoSay),
-	)
+	rest := a.macros
+	for _, flag := range macros {
+		switch {
+		case !a.consulted.get(int(flag.name)):
+		case len(rest) == 0 || rest[0] != flag:
+			return false
+		default:
+			rest = rest[1:]
+		}
+	}
+	return len(rest) == 0
 }
 
 // ask walks a unit and returns the result of that, unless an earlier walk must have had the same one.
 // Configurations mostly differ in macros that the code does not test. Callers share the result.
 func ask[About comparable, Result any](w *walk, u unitInput, about About, result func() Result) Result {
-	asked := question{u.dir, u.path, u.forced, w.index.searchPath(u.folders, w.isSurvey), w.pass, about}
 	// A source that is not there takes no walk, and a large build has too many of them to remember each.
-	if asked.searchPath.in(u.dir, u.path) == nil {
+	if u.file == nil || u.isPattern() {
 		w.enterUnit(u)
 		return result()
 	}
-	all := w.index.answers.Get(asked, func() *answers { return &answers{} })
+	all := w.index.answers.Get(question{u.unitFiles, w.pass, about}, func() *answers { return &answers{} })
 	all.mutex.Lock()
 	defer all.mutex.Unlock()
 	for i := range all.known {
@@ -145,7 +151,9 @@ func ask[About comparable, Result any](w *walk, u unitInput, about About, result
 	}
 	w.enterUnit(u)
 	found := result()
-	all.known = append(all.known, answer{macros: u.macros, consulted: w.consulted, result: found})
+	hadNoSay := func(flag flagMacro) bool { return !w.consulted.get(int(flag.name)) }
+	heeded := slices.DeleteFunc(slices.Clone(u.macros), hadNoSay)
+	all.known = append(all.known, answer{macros: heeded, consulted: w.consulted, result: found})
 	return found
 }
 
@@ -160,7 +168,7 @@ func (s Searcher) HasDeviceCode(file model.Source) cuda.Truth {
 			hasCode = true
 		}
 	}
-	return ask(w, unitInput{unitFiles: unitFiles{dir: s.Dir, path: file.Path}}, aboutDeviceCode{}, func() cuda.Truth {
+	return ask(w, s.hostUnitOf(model.HostFile{Source: file}), aboutDeviceCode{}, func() cuda.Truth {
 		switch {
 		case hasCode:
 			return cuda.Yes

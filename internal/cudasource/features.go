@@ -31,16 +31,19 @@ func (s Searcher) Obstacle(c *model.Compile, file model.Source, arch cuda.Capabi
 
 // compiledRange returns the oldest and the newest architecture that the source is compiled for.
 func compiledRange(c *model.Compile) (lowest, highest int) {
-	archs := slices.Concat(c.Code.SASS, c.Code.PTX, c.LTO)
+	include := func(archs []cuda.Arch) {
+		for _, arch := range archs {
+			number := model.ArchNumber(arch.Capability)
+			lowest, highest = min(cmp.Or(lowest, number), number), max(highest, number)
+		}
+	}
+	include(c.Code.SASS)
+	include(c.Code.PTX)
+	include(c.LTO)
 	for _, flag := range c.ArchFlags {
-		archs = append(archs, flag.Archs...)
+		include(flag.Archs)
 	}
-	if len(archs) == 0 {
-		return 0, 0
-	}
-	oldest := slices.MinFunc(archs, cuda.Arch.Compare)
-	newest := slices.MaxFunc(archs, cuda.Arch.Compare)
-	return model.ArchNumber(oldest.Capability), model.ArchNumber(newest.Capability)
+	return lowest, highest
 }
 
 // featuresByName has the rows for each word and header.
@@ -98,6 +101,10 @@ func newFeatureSearch(c *model.Compile, arch cuda.Capability) *featureSearch {
 	search.toolkit = c.Toolkit
 	search.isOnWindows = c.Style == cmdline.Windows
 	search.lowest, search.highest = compiledRange(c)
+	// Above them all only the newest has a say, so compiles that differ in older ones share their answers.
+	if search.arch > search.highest {
+		search.lowest = search.highest
+	}
 	// The shorthand -arch=sm_90a makes plain PTX too, but only machine code is assembled.
 	isPlain := func(arch cuda.Arch) bool { return arch.Scope == cuda.Baseline }
 	search.isAllSpecific = len(c.Code.SASS) > 0 && !slices.ContainsFunc(c.Code.SASS, isPlain)

@@ -1,6 +1,8 @@
 package cudasource
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -10,6 +12,7 @@ import (
 	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/source"
+	"github.com/cudalint/cudalint/internal/unknown"
 	"github.com/cudalint/cudalint/internal/vfs"
 	"github.com/cudalint/cudalint/internal/words"
 )
@@ -18,72 +21,103 @@ import (
 type Index struct {
 	Files   *vfs.Tree
 	symbols symbols
-	texts   parallel.Memo[*source.File]
-	// lookups holds the path that a name has in a folder, or "".
-	lookups parallel.Map[lookup, string]
-	// plain and surveyed hold the outlines that were made with each vocabulary.
-	plain, surveyed parallel.Memo[*outline]
+	// lookups holds the file that a name has in a folder, or nil. headers has each file once, by its path.
+	lookups parallel.Map[lookup, *header]
+	headers parallel.Map[string, *header]
+	count   atomic.Int32
 	// listed holds the search paths by the folders that the flags name, and distinct by those of them that count.
-	listed, distinct parallel.Map[searchPathKey, *searchPath]
-	answers          parallel.Map[question, *answers]
+	listed   parallel.Map[lookup, *searchPath]
+	distinct parallel.Map[string, *searchPath]
+	answers  parallel.Map[question, *answers]
 	// outside is by the name in an include.
 	outside parallel.Map[string, *outsideHeader]
 }
 
+// A lookup is a path, or a list of them, with the folder that it starts from.
 type lookup struct{ dir, name string }
 
-// pathOf returns the path of the file that a name has in a folder, or nothing.
-func (x *Index) pathOf(dir, name string) string {
-	return x.lookups.Get(lookup{dir, name}, func() string {
-		path, _ := x.Files.FindFile(dir, name)
-		return path
+// A header is a file that is searched. A source file is one too.
+type header struct {
+	path, dir string
+	// number tells it from the others.
+	number int
+	// plain and surveyed return its outline in each vocabulary.
+	plain, surveyed func() (*outline, error)
+}
+
+func (x *Index) newHeader(path string) *header {
+	text := sync.OnceValues(func() (*source.File, error) { return x.Files.ReadText(path, limits.SourceSize) })
+	outlineIn := func(words func() *vocabulary) func() (*outline, error) {
+		return sync.OnceValues(func() (*outline, error) {
+			file, err := text()
+			if err != nil {
+				return nil, err
+			}
+			return outlineOf(file, words(), &x.symbols), nil
+		})
+	}
+	return &header{
+		path:     path,
+		dir:      pathname.Parent(path),
+		number:   int(x.count.Add(1)),
+		plain:    outlineIn(plainVocabulary),
+		surveyed: outlineIn(surveyVocabulary),
+	}
+}
+
+// fileAt returns the file that a path leads to from a folder, or nil.
+func (x *Index) fileAt(dir, name string) *header {
+	return x.lookups.Get(lookup{dir, name}, func() *header {
+		path, found := x.Files.FindFile(dir, name)
+		if !found {
+			return nil
+		}
+		return x.headers.Get(path, func() *header { return x.newHeader(path) })
 	})
 }
 
-func (x *Index) outline(path string, isSurvey bool) (*outline, error) {
-	outlines, words := &x.plain, plainVocabulary
-	if isSurvey {
-		outlines, words = &x.surveyed, surveyVocabulary
-	}
-	return outlines.Get(path, func(path string) (*outline, error) {
-		file, err := x.texts.Get(path, func(path string) (*source.File, error) {
-			return x.Files.ReadText(path, limits.SourceSize)
-		})
-		if err != nil {
-			return nil, err
+// fileIn is fileAt for a folder that has been found. Most headers are sought in many folders that lack
+// even the first part of their name, and the listing tells that at once.
+func (x *Index) fileIn(dir, name string) *header {
+	first, _, _ := strings.Cut(name, "/")
+	isEntry := first != "" && first != "." && !strings.ContainsAny(first, `\:`) && !strings.Contains(name, "..")
+	if isEntry {
+		if _, found := x.Files.Child(dir, first); !found {
+			return nil
 		}
-		return outlineOf(file, words(), &x.symbols), nil
-	})
+	}
+	return x.fileAt(dir, name)
 }
 
 // A searchPath is a list of include folders, with what it makes of each include. All units that have the list share it.
 type searchPath struct {
-	index    *Index
-	dirs     []string
-	isSurvey bool
-	headers  parallel.Map[string, *header]
-	count    atomic.Int32
+	index *Index
+	dirs  []string
 	// inDirs holds the header that a name has in the first folder that has one, or nil.
 	inDirs parallel.Map[string, *header]
 }
 
-type searchPathKey struct {
-	folders  string
-	isSurvey bool
-}
+const listSeparator = "\x00"
 
 // searchPath leaves out the toolkit's folders, whose headers guard what they offer in ways of their own.
 // Lists that differ only in those, or in folders that are not there, have the same search path.
-func (x *Index) searchPath(folders string, isSurvey bool) *searchPath {
-	return x.listed.Get(searchPathKey{folders, isSurvey}, func() *searchPath {
+func (x *Index) searchPath(dir string, lists ...[]unknown.Text) *searchPath {
+	var folders []string
+	for _, folder := range slices.Concat(lists...) {
+		if !folder.HasUnknown() {
+			folders = append(folders, cmp.Or(strings.Trim(string(folder), `"`), "."))
+		}
+	}
+	return x.listed.Get(lookup{dir, strings.Join(folders, listSeparator)}, func() *searchPath {
 		var dirs []string
-		for folder := range strings.SplitSeq(folders, listSeparator) {
-			if entry, found := x.Files.Find(folder); found && entry.IsDir && !x.isToolkits(entry.Path) {
+		for _, folder := range folders {
+			entry, found := x.Files.Find(pathname.Join(dir, folder))
+			if found && entry.IsDir && !x.isToolkits(entry.Path) {
 				dirs = appendNew(dirs, entry.Path)
 			}
 		}
-		return x.distinct.Get(searchPathKey{strings.Join(dirs, listSeparator), isSurvey}, func() *searchPath {
-			return &searchPath{index: x, dirs: dirs, isSurvey: isSurvey}
+		return x.distinct.Get(strings.Join(dirs, listSeparator), func() *searchPath {
+			return &searchPath{index: x, dirs: dirs}
 		})
 	})
 }
@@ -107,74 +141,30 @@ func (x *Index) isToolkits(dir string) bool {
 	return false
 }
 
-// in returns the file that a name has in a folder, or nil.
-func (p *searchPath) in(dir, name string) *header {
-	path := p.index.pathOf(dir, name)
-	if path == "" {
-		return nil
-	}
-	return p.headers.Get(path, func() *header {
-		return &header{searchPath: p, path: path, dir: pathname.Parent(path), number: int(p.count.Add(1))}
-	})
-}
-
-// find resolves an include of a file. A name in <> is sought beside that file last, since the folder
-// that leads there may be one that is not known.
-func (p *searchPath) find(from, name string, isAngled bool) *header {
-	beside := p.in(pathname.Parent(from), name)
+// choose resolves an include, given the file that its name has beside the includer, or nil. A name in <> takes
+// that one last, since the folder that leads there may be one that is not known.
+func (p *searchPath) choose(beside *header, name string, isAngled bool) *header {
 	if beside != nil && !isAngled {
 		return beside
 	}
 	listed := p.inDirs.Get(name, func() *header {
 		for _, dir := range p.dirs {
-			if found := p.in(dir, name); found != nil {
+			if found := p.index.fileIn(dir, name); found != nil {
 				return found
 			}
 		}
 		return nil
 	})
-	if listed != nil {
-		return listed
-	}
-	return beside
+	return cmp.Or(listed, beside)
 }
 
-// A header is a file as the units of one search path see it. A source file is one too.
-type header struct {
-	searchPath *searchPath
-	path, dir  string
-	// number tells it from the others of its search path.
-	number int
-
-	reading sync.Once
-	outline *outline
-	err     error
-	// links has an element for each include of the outline.
-	links []link
+// find resolves an include of a file in some folder.
+func (p *searchPath) find(dir, name string, isAngled bool) *header {
+	return p.choose(p.index.fileIn(dir, name), name, isAngled)
 }
 
-// A link is where an include leads. It is resolved when a walk first gets there.
+// A link is the file that an include names beside its includer, or nil. It is sought when a walk first gets there.
 type link struct {
-	resolving sync.Once
-	to        *header
-}
-
-func (h *header) read() (*outline, error) {
-	h.reading.Do(func() {
-		h.outline, h.err = h.searchPath.index.outline(h.path, h.searchPath.isSurvey)
-		if h.err == nil {
-			h.links = make([]link, h.outline.includes)
-		}
-	})
-	return h.outline, h.err
-}
-
-// included returns the file that the nth include leads to, or nil.
-func (h *header) included(n int, m *mark) *header {
-	link := &h.links[n]
-	link.resolving.Do(func() {
-		e := h.outline.event(m)
-		link.to = h.searchPath.find(h.path, e.text, e.isAngled)
-	})
-	return link.to
+	seeking sync.Once
+	beside  *header
 }

@@ -1,11 +1,13 @@
 package cudasource
 
 import (
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/names"
+	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/unknown"
 )
 
@@ -100,10 +102,44 @@ var undefined = macro{value: numberValue(0), defined: surelyUndefined}
 // notIncluded is the macro of a version for as long as no header can have brought it.
 var notIncluded = macro{value: value{known: true, testsVersion: true}, defined: surelyUndefined}
 
+// A macroTable has the macros of one walk. Each unit defines the thousands of constants in its headers again,
+// so it keeps them small.
+type macroTable struct {
+	small sparse[smallMacro]
+	// large has the numbers that do not fit there.
+	large sparse[int64]
+}
+
+type smallMacro struct {
+	number                         uint32
+	known, testsArch, testsVersion bool
+	defined                        definition
+}
+
+// seeLarge stands for a number that does not fit.
+const seeLarge = math.MaxUint32
+
+func (t *macroTable) set(name symbol, m macro) {
+	if m.number < 0 || m.number >= seeLarge {
+		*t.large.at(int(name)) = m.number
+		m.number = seeLarge
+	}
+	*t.small.at(int(name)) = smallMacro{uint32(m.number), m.known, m.testsArch, m.testsVersion, m.defined}
+}
+
+func (t *macroTable) get(name symbol) macro {
+	m := t.small.get(int(name))
+	number := int64(m.number)
+	if number == seeLarge {
+		number = t.large.get(int(name))
+	}
+	return macro{value{number, m.known, m.testsArch, m.testsVersion}, m.defined}
+}
+
 // macro returns what a name stands for by now.
 func (w *walk) macro(name symbol) macro {
 	*w.consulted.at(int(name)) = true
-	m := w.macros.get(int(name))
+	m := w.macros.get(name)
 	if m.defined == neverSeen && int(name) < len(builtins) {
 		return builtins[name].in(w.pass)
 	}
@@ -137,7 +173,7 @@ func (w *walk) define(file *outline, m *mark, state branch) {
 	// A project may bring its own copy of Thrust, whose version is then a guard like the toolkit's.
 	isVersion := int(m.macro) < len(builtins) && builtins[m.macro].in(w.pass).testsVersion
 	next.testsVersion = isLeftOpen || body.testsVersion || isVersion
-	*w.macros.at(int(m.macro)) = next
+	w.macros.set(m.macro, next)
 }
 
 // definesUsually reports whether a file defines a name under a guard on a version, or in a branch that is taken
@@ -199,7 +235,7 @@ func (s *symbols) flagMacros(defines, undefines []unknown.Text) []flagMacro {
 // if the code on both sides is.
 func (w *walk) hasHeader(written string) value {
 	name, isAngled := headerName(written)
-	if w.searchPath.find(w.current.file.Path, name, isAngled) != nil {
+	if w.searchPath.find(pathname.Parent(w.current.file.Path), name, isAngled) != nil {
 		return truthValue(true)
 	}
 	if !w.isSurvey {

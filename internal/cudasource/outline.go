@@ -20,8 +20,8 @@ type outline struct {
 	firstTraced *mark
 	// terms holds the conditions and the values of macros, one after another.
 	terms []term
-	// includes counts the marks that are includes.
-	includes int
+	// links has an element for each mark that is an include.
+	links []link
 	// isOnce says that the file has an include guard or "#pragma once".
 	isOnce bool
 	// companions holds the words of the file that some feature must be seen together with.
@@ -93,10 +93,12 @@ type mark struct {
 	kind eventKind
 	// isCut says that a word's statement is too long, and isGuard that an #ifndef is an include guard.
 	isCut, isGuard bool
-	at             extent
-	// context is the bytes of a word's statement, or the terms of a condition or of a macro's value.
+	// isAngled says that an include has its name in <>, and not in quotes.
+	isAngled bool
+	at       extent
+	// context is the bytes of a word's statement or of a header's name, or the terms of a condition or of a macro's value.
 	context extent
-	// macro is the name that is defined or undefined.
+	// macro is the name that is defined or undefined, or the word.
 	macro symbol
 }
 
@@ -107,25 +109,30 @@ type event struct {
 	span source.Span
 	// cut says why the statement is not whole, if it is not.
 	cut error
-	// isAngled says that an include has its name in <>, and not in quotes.
+	// These are the mark's.
 	isAngled bool
 	context  extent
+	macro    symbol
 }
 
 func (o *outline) span(m *mark) source.Span { return o.file.Span(int(m.at.start), int(m.at.end)) }
 
 func (o *outline) event(m *mark) event {
-	e := event{kind: m.kind, span: o.span(m), context: m.context}
+	e := event{kind: m.kind, span: o.span(m), isAngled: m.isAngled, context: m.context, macro: m.macro}
 	e.text = e.span.Text()
 	switch {
 	case m.kind == includeEvent:
-		e.text, e.isAngled = headerName(e.text)
+		e.text = o.headerOf(m)
 	case m.kind == errorEvent:
 		e.text = "#error"
 	case m.isCut:
 		e.cut = limits.Statement.Check(limits.Statement.Max + 1)
 	}
 	return e
+}
+
+func (o *outline) headerOf(include *mark) string {
+	return o.file.Text[include.context.start:include.context.end]
 }
 
 func headerName(written string) (name string, isAngled bool) {
@@ -328,7 +335,7 @@ func (o *outliner) readWord(t token, role wordRole) {
 	}
 	if role&watched != 0 {
 		o.open.words = append(o.open.words, len(o.marks))
-		o.add(wordEvent, t)
+		o.add(wordEvent, t).macro = o.symbols.of(t.text)
 	}
 }
 
@@ -414,8 +421,11 @@ func (o *outliner) readDirectiveWithName(directive string, rest []token) {
 	switch directive {
 	case "include":
 		first.text = o.text[first.start:rest[len(rest)-1].end()]
-		o.add(includeEvent, first)
-		o.includes++
+		name, isAngled := headerName(first.text)
+		start := first.start + strings.Index(first.text, name)
+		include := o.add(includeEvent, first)
+		include.context, include.isAngled = extentOf(start, start+len(name)), isAngled
+		o.links = append(o.links, link{})
 	case "pragma":
 		o.isOnce = o.isOnce || first.text == "once"
 	case "undef":

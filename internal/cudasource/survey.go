@@ -31,10 +31,10 @@ func (s Searcher) survey(u unitInput, arch int, toolkit cuda.Toolkit) model.Surv
 		toolkit:    toolkit,
 		arch:       arch,
 		walk:       s.newSurveyWalk(arch, toolkit),
-		usualShims: map[string]bool{},
+		usualShims: map[symbol]bool{},
 	}
 	surveyor.walk.visit = surveyor.visit
-	*surveyor.walk.macros.at(int(driverVersionSymbol)) = notIncluded
+	surveyor.walk.macros.set(driverVersionSymbol, notIncluded)
 	return ask(surveyor.walk, u, aboutUpgrade{}, surveyor.finish)
 }
 
@@ -120,7 +120,7 @@ type surveyor struct {
 	// lacksHeader says that one of them is in quotes, and neither the toolkit's nor the system's.
 	lacksHeader bool
 	// usualShims says of the macros that may be defined whether the usual build has them.
-	usualShims map[string]bool
+	usualShims map[symbol]bool
 }
 
 // A suspect is a word that is a break if it is CUDA's name.
@@ -140,7 +140,7 @@ func (s *surveyor) visit(in *outline, e event, state branch) {
 		noteCCCL(&s.CCCL, s.walk, e, state)
 		s.noteHeader(e)
 	case wordEvent:
-		if !s.isShimmed(e.text, state) {
+		if !s.isShimmed(e.macro, state) {
 			s.noteWord(in, e, state)
 			s.noteFeature(e)
 		}
@@ -150,9 +150,8 @@ func (s *surveyor) visit(in *outline, e event, state branch) {
 
 // isShimmed reports whether a macro of the project's takes the place of a word.
 // One that only some switch defines, such as USE_HIP, leaves the word to CUDA in the usual build.
-func (s *surveyor) isShimmed(word string, state branch) bool {
-	name := s.walk.index.symbols.of(word)
-	m := s.walk.macro(name)
+func (s *surveyor) isShimmed(word symbol, state branch) bool {
+	m := s.walk.macro(word)
 	if m.defined != maybeDefined {
 		return m.defined == surelyDefined
 	}
@@ -162,7 +161,7 @@ func (s *surveyor) isShimmed(word string, state branch) bool {
 	}
 	if _, isKnown := s.usualShims[word]; !isKnown {
 		s.usualShims[word] = slices.ContainsFunc(s.walk.files, func(file *outline) bool {
-			return s.walk.definesUsually(file, name)
+			return s.walk.definesUsually(file, word)
 		})
 	}
 	return s.usualShims[word]
@@ -178,7 +177,7 @@ func mayBringDriver(header string) bool {
 }
 
 func (s *surveyor) lacksDriverVersion() bool {
-	return s.walk.macros.get(int(driverVersionSymbol)) == notIncluded
+	return s.walk.macros.get(driverVersionSymbol) == notIncluded
 }
 
 // An outsideHeader is what the name of a header that is not the project's tells a survey.
@@ -206,7 +205,7 @@ func (s *surveyor) noteHeader(e event) {
 	s.included = append(s.included, header.lowerCase)
 	s.lacksHeader = s.lacksHeader || !e.isAngled && !header.isKnown
 	if header.mayBringDriver && s.lacksDriverVersion() {
-		*s.walk.macros.at(int(driverVersionSymbol)) = macro{} // the builtin applies
+		s.walk.macros.set(driverVersionSymbol, macro{}) // the builtin applies
 	}
 	if header.isCCCL {
 		s.DirectCCCL = s.DirectCCCL.Or(e.span)

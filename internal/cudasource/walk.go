@@ -8,9 +8,7 @@ import (
 
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/limits"
-	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/source"
-	"github.com/cudalint/cudalint/internal/vfs"
 )
 
 // A pass is one run of the preprocessor.
@@ -27,7 +25,7 @@ type walk struct {
 	pass
 	index      *Index
 	searchPath *searchPath
-	macros     sparse[macro]
+	macros     macroTable
 	// consulted holds the macros that had a say so far.
 	consulted sparse[bool]
 	// entered is by the number of a header, and entries counts the times that a file was entered.
@@ -66,36 +64,42 @@ func (w *walk) giveUp(err error) { w.unread = cmp.Or(w.unread, err) }
 
 // enterUnit reads the headers that the flags force on a source file, and then the file.
 func (w *walk) enterUnit(u unitInput) {
-	if vfs.HasWildcard(pathname.Base(u.path)) {
+	if u.isPattern() {
 		w.giveUp(source.Blame(u.path, errors.New("it stands for several files")))
 		return
 	}
-	w.searchPath = w.index.searchPath(u.folders, w.isSurvey)
-	file := w.searchPath.in(u.dir, u.path)
-	if file == nil {
+	if u.file == nil {
 		w.lacksSource = true
 		return
 	}
+	w.searchPath = u.searchPath
 	for _, flag := range u.macros {
-		*w.macros.at(int(flag.name)) = flag.macro
+		w.macros.set(flag.name, flag.macro)
 	}
 	for name := range strings.SplitSeq(u.forced, listSeparator) {
-		if name != "" {
-			w.enterForced(u.dir, file, name)
+		if name = strings.Trim(name, `"`); name != "" {
+			w.enterForced(u.forcedFrom, u.file, name)
 		}
 	}
-	w.enterFile(file, branch{certain: true})
+	w.enterFile(u.file, branch{certain: true})
 }
 
 // enterForced seeks a header where gcc and cl.exe do: in the working folder, beside the source, and in the
 // include folders. One that is not found counts as an include at the top of the source.
 func (w *walk) enterForced(dir string, file *header, name string) {
-	if forced := cmp.Or(w.searchPath.in(dir, name), w.searchPath.find(file.path, name, false)); forced != nil {
+	if forced := cmp.Or(w.index.fileAt(dir, name), w.searchPath.find(file.dir, name, false)); forced != nil {
 		w.enterFile(forced, branch{certain: true})
-	} else if in, err := file.read(); err == nil { // An error shows when the source itself is entered.
+	} else if in, err := w.read(file); err == nil { // An error shows when the source itself is entered.
 		w.current = in
 		w.visit(in, event{kind: includeEvent, text: name, span: in.file.Span(0, 0)}, branch{certain: true})
 	}
+}
+
+func (w *walk) read(h *header) (*outline, error) {
+	if w.isSurvey {
+		return h.surveyed()
+	}
+	return h.plain()
 }
 
 // A branch is the state of the innermost #if.
@@ -152,7 +156,7 @@ func (w *walk) enterFile(h *header, state branch) {
 		w.giveUp(source.Blame(h.path, err))
 		return
 	}
-	file, err := h.read()
+	file, err := w.read(h)
 	if err != nil {
 		w.giveUp(err)
 		return
@@ -193,7 +197,7 @@ func (w *walk) follow(h *header, file *outline, state branch) (hasSkipped bool) 
 			w.define(file, m, state)
 		case includeEvent:
 			if !state.skipped {
-				w.include(h.included(includes, m), m, state)
+				w.include(h, m, &file.links[includes], state)
 			}
 			includes++
 			hasSkipped = hasSkipped || state.skipped
@@ -222,31 +226,29 @@ func (w *walk) enterBranch(file *outline, m *mark) branch {
 	return w.open[len(w.open)-1].enter(condition, w.isSurvey)
 }
 
-// include takes the header that was found for a mark of the current file, or nil.
-func (w *walk) include(found *header, m *mark, state branch) {
+// include follows a mark of the current file.
+func (w *walk) include(from *header, m *mark, link *link, state branch) {
+	name := w.current.headerOf(m)
+	link.seeking.Do(func() { link.beside = w.index.fileIn(from.dir, name) })
+	found := w.searchPath.choose(link.beside, name, m.isAngled)
+	if found == nil && !m.isAngled {
+		found = w.besideIncluders(name)
+	}
 	if found != nil {
 		w.enterFile(found, state)
-		return
-	}
-	e := w.current.event(m)
-	if found = w.besideIncluders(e); found != nil {
-		w.enterFile(found, state)
 	} else {
-		w.visit(w.current, e, state)
+		w.visit(w.current, w.current.event(m), state)
 	}
 }
 
 // besideIncluders seeks a header in quotes as cl.exe does, in the folders of all files that are open.
-func (w *walk) besideIncluders(e event) *header {
-	if e.isAngled {
-		return nil
-	}
+func (w *walk) besideIncluders(name string) *header {
 	tried := w.stack[len(w.stack)-1].dir
 	for _, includer := range slices.Backward(w.stack) {
 		if includer.dir == tried {
 			continue
 		}
-		if found := w.searchPath.in(includer.dir, e.text); found != nil {
+		if found := w.index.fileIn(includer.dir, name); found != nil {
 			return found
 		}
 		tried = includer.dir
