@@ -30,8 +30,16 @@ type Upgrade struct {
 	// LostCapabilities are the capabilities that some project ran on before, and runs on no more.
 	LostCapabilities []cuda.Capability
 
-	// Box is private to cudalint. It turns off the rules whose findings are in Manual, for a check of the result.
-	Box opaque.Box[map[lint.RuleID]lint.Severity] `json:"-"`
+	// Box is private to cudalint.
+	Box opaque.Box[upgradeResult] `json:"-"`
+}
+
+// upgradeResult is what a check of the result needs.
+type upgradeResult struct {
+	// Severities turn off the rules whose findings are among the manual steps.
+	Severities map[lint.RuleID]lint.Severity
+	// Proved has each project as it reads after the move, by its path.
+	Proved map[string]*parse.Input
 }
 
 // ManualStep is something that an upgrade does not do.
@@ -60,7 +68,7 @@ func PlanUpgrade(projects []*parse.Input, options UpgradeOptions) (*Upgrade, err
 		return nil, err
 	}
 	planned := &Upgrade{MovedProjects: move.MovedProjects, LostCapabilities: move.LostCapabilities}
-	planned.Box = opaque.Put(upgrade.ToldAsSteps())
+	planned.Box = opaque.Put(upgradeResult{Severities: upgrade.ToldAsSteps(), Proved: move.Proved})
 	for _, step := range move.Manual {
 		planned.Manual = append(planned.Manual, ManualStep{
 			Kind: ManualKind(step.Kind), File: step.File, Line: step.Line, Message: step.Message,

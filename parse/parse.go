@@ -43,6 +43,8 @@ type Options struct {
 type extras struct {
 	// WantsOnlyProjects has a search pass over build folders, and take the projects in them one by one.
 	WantsOnlyProjects bool
+	// IsForUpgrade has a project read as LoadForUpgrade would, unless it is only found for one of its sheets or sources.
+	IsForUpgrade bool
 	// GPUs, if set, returns those on which a folder's code is to run, for the advice on sources that nothing builds.
 	GPUs func(dir string) []cuda.GPU
 	// ToolkitOnPath, if set, returns that of the nvcc which a task or a script calls by its bare name, or zero.
@@ -107,9 +109,10 @@ type contents struct {
 	Files *vfs.Tree
 
 	// target is nil for a stream or a typed command, which cannot be read twice.
-	target      *Target
-	options     Options
-	wantsDetail bool
+	target *Target
+	// options are those that the caller gave. A reading for an upgrade sets some of them aside.
+	options      Options
+	isForUpgrade bool
 }
 
 // Path returns the input's absolute path, or the name that it was given.
@@ -158,11 +161,16 @@ func (c *contents) LoadOver(overlay *vfs.Tree) (*Input, error) {
 		loaded.Model, err = c.Model.Forecast.Over(overlay)
 		return newInput(loaded, err)
 	}
-	overrides := c.options.overrides()
+	options := c.options
+	if c.isForUpgrade {
+		options.Portable = true
+		options.Toolkit = cuda.Toolkit{}
+	}
+	overrides := options.overrides()
 	overrides.Configurations = nil
 	overrides.Platforms = nil
-	overrides.WantsDetail = c.wantsDetail
-	project, err := c.target.loadProject(c.target.finder.cache.Over(overlay), c.options, overrides, c.Model.Document)
+	overrides.WantsDetail = c.isForUpgrade
+	project, err := c.target.loadProject(c.target.finder.cache.Over(overlay), options, overrides, c.Model.Document)
 	if err != nil {
 		return nil, err
 	}
@@ -176,11 +184,29 @@ func (c *contents) LoadOver(overlay *vfs.Tree) (*Input, error) {
 // LoadForUpgrade is LoadOver with the details that an upgrade needs. It leaves out the environment and
 // .user files, so that whatever hangs on one machine is unknown.
 func (c *contents) LoadForUpgrade(overlay *vfs.Tree) (*Input, error) {
+	if c.isForUpgrade && overlay == c.Files {
+		return newInput(*c, nil)
+	}
 	portable := *c
-	portable.options.Portable = true
-	portable.options.Toolkit = cuda.Toolkit{}
-	portable.wantsDetail = true
+	portable.isForUpgrade = true
 	return portable.LoadOver(overlay)
+}
+
+// LoadAsAsked takes a reading for an upgrade, and returns what the caller's own options make of the same files.
+// It evaluates the project again only if they can make a difference.
+func (c *contents) LoadAsAsked() (*Input, error) {
+	asked := *c
+	asked.isForUpgrade = false
+	overrides := c.options.overrides()
+	narrows := len(overrides.Configurations)+len(overrides.Platforms) > 0
+	if narrows || c.options.Toolkit.Known() || c.Model.DiffersIfPortable {
+		var err error
+		asked.Model, err = c.target.loadSelected(c.target.finder.cache.Over(c.Files), c.options)
+		return newInput(asked, err)
+	}
+	asked.Model = new(*c.Model)
+	asked.Model.Mappings = c.target.selectedMappings(overrides)
+	return newInput(asked, nil)
 }
 
 // IsNamed reports whether the user gave the path of this very file.

@@ -11,6 +11,7 @@ import (
 	"github.com/cudalint/cudalint/internal/hint"
 	"github.com/cudalint/cudalint/internal/limits"
 	"github.com/cudalint/cudalint/internal/model"
+	"github.com/cudalint/cudalint/internal/opaque"
 	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/source"
 	"github.com/cudalint/cudalint/internal/words"
@@ -64,6 +65,11 @@ func (t *Target) Load(options Options) (*Input, error) {
 	// What lies built or unconfigured in a folder differs between machines.
 	if t.loadFound != nil && options.Portable {
 		return nil, nil
+	}
+	if opaque.Get(options.Box).IsForUpgrade && pathname.IsProject(t.path) && t.isWantedAnyway() {
+		unread := contents{Model: &model.Input{}, target: t, options: options}
+		input, err := unread.LoadForUpgrade(t.finder.files)
+		return input, explainWrongKind(t.finder.files, err)
 	}
 	read, err := t.loader()(t, options)
 	if err == nil && len(t.finder.folders) > 0 {
@@ -161,9 +167,6 @@ func (t *Target) importsSheet(project *model.Input, loadErr error) bool {
 
 // environment converts the variables once for all targets that are loaded with the same ones.
 func (f *finder) environment(options Options) msbuild.Names {
-	if options.Portable {
-		return msbuild.Names{}
-	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if !slices.Equal(f.environ, options.Environment) {

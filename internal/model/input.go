@@ -64,7 +64,10 @@ type Input struct {
 	// Generator is what rewrites a project, or Plain for one that is kept by hand.
 	Generator System
 	// IsCopy says that a project was piped, or read from a file of another name.
-	IsCopy   bool
+	IsCopy bool
+	// DiffersIfPortable says that a project may not read the same with and without this machine's settings.
+	DiffersIfPortable bool
+
 	Configs  []*Config
 	Compiles []*Compile
 	// LeftOut names the configurations that were not asked for.

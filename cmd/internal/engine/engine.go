@@ -50,6 +50,8 @@ type Inputs struct {
 	Command []string
 	// wantsOnlyProjects has a folder search pass over CMake build folders.
 	wantsOnlyProjects bool
+	// found, if set, is what the rest has led to, so that it is not sought again.
+	found []job
 }
 
 // IsEmpty reports whether nothing was named.

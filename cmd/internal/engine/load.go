@@ -40,6 +40,9 @@ func newLoaded(input *parse.Input, settings *config.File) loaded {
 
 // findJobs returns the first round of jobs. later yields each further one, once the last has been loaded.
 func (e *Engine) findJobs(in Inputs) (jobs []job, later func() []job, err error) {
+	if in.found != nil {
+		return in.found, func() []job { return nil }, nil
+	}
 	paths := in.Paths
 	if in.IsEmpty() {
 		paths = []string{"."}
@@ -122,6 +125,8 @@ func (e *Engine) load(j job, options parse.Options) (loaded, error) {
 
 // A batch is what reading some inputs came to.
 type batch[T any] struct {
+	// jobs are those of the first round.
+	jobs     []job
 	results  []T
 	errs     []error
 	excluded int
@@ -173,7 +178,7 @@ func loadEach[T any](e *Engine, in Inputs, options parse.Options, work func(load
 		results = append(results, slices.DeleteFunc(loadRound(e, round, done, options, work), isExcluded)...)
 		done += len(round)
 	}
-	all := batch[T]{results: make([]T, 0, len(jobs)), errs: []error{err}}
+	all := batch[T]{jobs: jobs, results: make([]T, 0, len(jobs)), errs: []error{err}}
 	selections := make([]selection, 0, len(jobs))
 	for i, r := range results {
 		switch {

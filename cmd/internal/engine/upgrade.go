@@ -67,14 +67,20 @@ func (e *Engine) Upgrade(in Inputs, options UpgradeOptions) *Upgrade {
 }
 
 func (e *Engine) upgrade(in Inputs, options UpgradeOptions, result *Upgrade) error {
-	projects, lists, err := e.loadProjects(in)
+	read := e.options.Read
+	extras := opaque.Get(read.Box)
+	extras.IsForUpgrade = true
+	read.Box = opaque.Put(extras)
+	all := loadEach(e, in, read, func(input loaded) loaded { return input })
+	in.found = all.jobs
+	projects, lists, err := sortForUpgrade(all)
 	if err != nil && len(projects) == 0 {
 		return cmp.Or(e.refuseCMake(in, result.Toolkit), err)
 	}
 	if err != nil {
 		return err
 	}
-	// Only the paths are kept, so that these readings can be freed once the plan has made its own.
+	// Only the paths are kept, so that these readings can be freed once the plan is done with them.
 	firstPath := projects[0].Path()
 	gpus := map[string][]cuda.GPU{}
 	demands := sysinfo.Demands{Installed: e.installed()}
@@ -109,19 +115,11 @@ func (e *Engine) upgrade(in Inputs, options UpgradeOptions, result *Upgrade) err
 	if err != nil {
 		return err
 	}
+	checked, err := e.checkMoved(in, planned, lists)
+	if err != nil {
+		return err
+	}
 	files := planned.Patch.Files()
-	// The result is checked in memory, so that a preview says the same as the real thing.
-	trial := e.over(files)
-	trial.severities = opaque.Get(planned.Box)
-	checked := trial.check(in, CheckOptions{})
-	if len(checked.Failures) > 0 {
-		return &checked.Failures[0]
-	}
-	for i := range checked.Findings {
-		// The other projects have just moved, so further advice is for this one alone.
-		finding := &checked.Findings[i]
-		finding.aimUpgrade(e.display(finding.Input))
-	}
 	if options.Preview {
 		checked.Diff = planned.Patch.Diff(pathname.Display(e.dir, firstPath))
 		checked.Patched = files
@@ -135,10 +133,41 @@ func (e *Engine) upgrade(in Inputs, options UpgradeOptions, result *Upgrade) err
 	return nil
 }
 
-// loadProjects fails if any input cannot be read, since an upgrade of the others would leave a mix.
+// checkMoved checks the result in memory, so that a preview says the same as the real thing.
+func (e *Engine) checkMoved(in Inputs, planned *fixes.Upgrade, lists []*parse.Input) (*Check, error) {
+	result := opaque.Get(planned.Box)
+	listAt := map[string]*parse.Input{}
+	for _, list := range lists {
+		listAt[list.Path()] = list
+	}
+	moved := in
+	moved.found = make([]job, len(in.found))
+	for i, found := range in.found {
+		moved.found[i] = job{path: found.path, load: func(parse.Options) (*parse.Input, error) {
+			if project := result.Proved[found.path]; project != nil {
+				return opaque.Get(project.Box).LoadAsAsked()
+			}
+			return listAt[found.path], nil
+		}}
+	}
+	e.severities = result.Severities
+	checked := e.check(moved, CheckOptions{})
+	if len(checked.Failures) > 0 {
+		// What fails only with this machine's settings has most likely done so before, at the lines that the user sees.
+		before := loadEach(e, in, e.options.Read, func(loaded) bool { return true })
+		return nil, cmp.Or[error](errors.Join(before.errs...), &checked.Failures[0])
+	}
+	for i := range checked.Findings {
+		// The other projects have just moved, so further advice is for this one alone.
+		finding := &checked.Findings[i]
+		finding.aimUpgrade(e.display(finding.Input))
+	}
+	return checked, nil
+}
+
+// sortForUpgrade fails if any input cannot be read, since an upgrade of the others would leave a mix.
 // lists are the solutions and the projects of other kinds, which tell what stays behind.
-func (e *Engine) loadProjects(in Inputs) (projects []loaded, lists []*parse.Input, err error) {
-	all := loadEach(e, in, e.options.Read, func(input loaded) loaded { return input })
+func sortForUpgrade(all batch[loaded]) (projects []loaded, lists []*parse.Input, err error) {
 	errs := all.failures()
 	for _, input := range all.results {
 		switch kind := input.model.Kind; {
@@ -194,12 +223,4 @@ func newestInstalled(demands sysinfo.Demands) (cuda.Toolkit, error) {
 	}
 	return cuda.Toolkit{}, fmt.Errorf("%s; for %s, %s", request,
 		words.Few(describe.GPUs(demands.GPUs), 3, "GPU"), advice.ChooseForUpgrade(demands, cuda.Toolkit{}))
-}
-
-// over returns an engine that reads some files with other bytes, and cannot write.
-func (e *Engine) over(files map[string][]byte) *Engine {
-	trial := &Engine{options: e.options, dir: e.dir, namedConfig: e.namedConfig, files: e.files.Overlay(files)}
-	trial.options.Read.FS = trial.files
-	trial.configs.Files = trial.files
-	return trial
 }

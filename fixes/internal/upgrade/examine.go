@@ -25,7 +25,7 @@ import (
 func (u *upgrader) examine(given []*parse.Input) error {
 	readingOf := map[*movingProject]*parse.Input{}
 	for _, input := range given {
-		p := &movingProject{readOptions: opaque.Get(input.Box).Options()}
+		p := &movingProject{}
 		u.projects = append(u.projects, p)
 		readingOf[p] = input
 	}

@@ -36,9 +36,11 @@ func (u *upgrader) checkImportersOf(sheet string, asked map[string]bool) error {
 	reader := u.projects[slices.IndexFunc(u.projects, func(p *movingProject) bool {
 		return patch.Revision{sheet: {}}.Touches(modelOf(p.before))
 	})]
-	options := reader.readOptions
+	options := opaque.Get(reader.before.Box).Options()
 	extras := opaque.Get(options.Box)
 	extras.WantsOnlyProjects = true
+	extras.IsForUpgrade = false // a project may import the sheet by way of the environment
+	options.Box = opaque.Put(extras)
 	search, err := extras.Search(u.files, reader.root)
 	if err != nil {
 		return err

@@ -40,6 +40,8 @@ type Move struct {
 	MovedProjects    int
 	Manual           []ManualStep
 	LostCapabilities []cuda.Capability
+	// Proved has each project as it reads after the move, by its path.
+	Proved map[string]*parse.Input
 }
 
 // A Fixer plans and proves the fixes of one project as --fix does, the unsafe ones too.
@@ -76,8 +78,6 @@ type upgrader struct {
 type movingProject struct {
 	// before and now are read without this machine's settings. The caller's own reading is not kept, to save memory.
 	before, now *parse.Input
-	// readOptions are those of the caller's reading.
-	readOptions parse.Options
 	gpus        []cuda.GPU
 	// fixed holds the edits of its own that now has been read with, and that the upgrade has yet to adopt.
 	fixed patch.Revision
@@ -188,7 +188,10 @@ func (u *upgrader) adopt(later patch.Revision) error {
 }
 
 func (u *upgrader) result() *Move {
-	move := &Move{Revision: u.edited, Files: u.files}
+	move := &Move{Revision: u.edited, Files: u.files, Proved: map[string]*parse.Input{}}
+	for _, p := range u.projects {
+		move.Proved[p.now.Path()] = p.now
+	}
 	if len(u.projects) > 0 {
 		move.FirstProject = u.projects[0].before.Path()
 	}
@@ -203,7 +206,7 @@ func (u *upgrader) result() *Move {
 	steps := make([][]ManualStep, len(u.projects))
 	parallel.Each(len(u.projects), func(i int) {
 		steps[i] = u.manualSteps(u.projects[i])
-		u.projects[i] = nil // Its readings make room for the sources of the next ones.
+		u.projects[i] = nil // Its first reading makes room for the sources of the next ones.
 	})
 	move.Manual = oneForEachLine(append(slices.Concat(steps...), u.behind...))
 	return move

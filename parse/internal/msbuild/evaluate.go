@@ -28,9 +28,8 @@ type Options struct {
 	Host  Host
 	// Configuration holds the global properties that differ between the evaluations of a project.
 	Configuration Table
-	// Globals beat what a project sets, while Environment only fills in what it does not.
-	Globals     Names
-	Environment Names
+	// Globals beat what a project sets.
+	Globals Names
 	// ItemTypes are the items to evaluate, beside any that the project itself refers to.
 	ItemTypes []string
 	// MoreItemTypes, if set, is asked for further ones once all imports have been read.
@@ -179,6 +178,8 @@ type Host interface {
 	Exists(path unknown.Text, in *source.File) (answer Guard, handled bool)
 	// Global returns a global property that is looked up only when it is used, or nil.
 	Global(name string) *Value
+	// Variable returns one of the environment, or nil. It only fills in what a project does not set.
+	Variable(name string) *Value
 	// Default returns what Visual Studio would have put in a property that is not set, or nil.
 	Default(name string) *Value
 	// Absent returns the unknown value for a property that nothing defines.

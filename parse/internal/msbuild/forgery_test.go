@@ -41,9 +41,9 @@ func TestNoInputForgesAnUnknownValue(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := optionsFor(files, &bareHost{})
+	variables := NewNames(map[string]string{"ForgedVariable": forged}, Environment)
+	options := optionsFor(files, &bareHost{variables: variables})
 	options.Globals = NewNames(map[string]string{"ForgedGlobal": forged}, "-p")
-	options.Environment.Set(Builtin("ForgedVariable", forged, "the environment"))
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			e, err := evaluateWith(options, filepath.Join(root, forged), test.body)

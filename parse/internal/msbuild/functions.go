@@ -56,7 +56,7 @@ func (c *invocation) explainFailure(body unknown.Text, err error) (unknown.Text,
 	failure := fmt.Errorf("cannot evaluate $(%s): %w (MSB4184)", words.Clip(string(body)), err)
 	if len(c.unknowns) > 0 {
 		cause := c.unknowns[0]
-		if c.Host.Lenient() || cause.Kind != unknown.Undefined {
+		if cause.Kind != unknown.Undefined || c.Host.Lenient() {
 			return cause.Text(), nil
 		}
 		return "", &unknown.Error{Err: failure, Value: cause}
@@ -337,7 +337,7 @@ func (c *invocation) environmentFunction(name string, args []string) (result, er
 	if name != "getenvironmentvariable" || len(args) != 1 {
 		return result{}, errUnsupported
 	}
-	value := c.Environment.Get(args[0])
+	value := c.Host.Variable(args[0])
 	if value == nil {
 		c.unknowns = append(c.unknowns, c.Host.Absent(unknown.Name(args[0])))
 		return ofText("")

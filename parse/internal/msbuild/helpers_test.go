@@ -16,8 +16,9 @@ import (
 
 // bareHost supplies nothing, like an MSBuild without Visual Studio. It notes the imports that are missing.
 type bareHost struct {
-	lenient bool
-	missing []string
+	lenient   bool
+	variables Names
+	missing   []string
 }
 
 func (*bareHost) Import(unknown.Text, *xmltree.Node, Guard) (bool, error) { return false, nil }
@@ -25,6 +26,14 @@ func (*bareHost) Exists(unknown.Text, *source.File) (Guard, bool)         { retu
 func (*bareHost) Global(string) *Value                                    { return nil }
 func (*bareHost) Default(string) *Value                                   { return nil }
 func (h *bareHost) Lenient() bool                                         { return h.lenient }
+
+// Variable has Env in every test.
+func (h *bareHost) Variable(name string) *Value {
+	if strings.EqualFold(name, "Env") {
+		return Builtin("Env", "e", Environment)
+	}
+	return h.variables.Get(name)
+}
 
 func (h *bareHost) Missing(path unknown.Text, cause MissingCause, _ *xmltree.Node) {
 	h.missing = append(h.missing, path.String()+" "+string(cause))
@@ -41,11 +50,10 @@ func (*bareHost) Absent(name string) unknown.Value {
 // The tests put their result in the property R, or in items of the type I with the metadata M.
 func optionsFor(files vfs.FS, host Host) Options {
 	return Options{
-		Cache:       &Cache{Files: vfs.NewTree(files)},
-		Host:        host,
-		Globals:     NewNames(map[string]string{"Global": "g"}, "-p"),
-		Environment: NewNames(map[string]string{"Env": "e"}, "the environment"),
-		ItemTypes:   []string{"I"},
+		Cache:     &Cache{Files: vfs.NewTree(files)},
+		Host:      host,
+		Globals:   NewNames(map[string]string{"Global": "g"}, "-p"),
+		ItemTypes: []string{"I"},
 	}
 }
 

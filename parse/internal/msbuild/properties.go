@@ -26,7 +26,7 @@ func (e *Evaluation) GivenProperty(name string) *Value {
 	if value := e.global(name); value != nil {
 		return value
 	}
-	return e.Environment.Get(name)
+	return e.Host.Variable(name)
 }
 
 // SetProperty sets a property for the host, even a global one.

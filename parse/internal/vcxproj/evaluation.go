@@ -104,13 +104,13 @@ func (e *evaluation) Missing(path unknown.Text, cause msbuild.MissingCause, at *
 		e.passedOver = append(e.passedOver, unread)
 		return
 	}
-	mayBeKnownInBuild := e.project.Portable || unknownPart.Kind != unknown.Undefined
+	mayBeKnownInBuild := unknownPart.Exists() && (unknownPart.Kind != unknown.Undefined || e.project.isPortable())
 	e.config.MissingImports = append(e.config.MissingImports, model.MissingImport{
 		Span:        at.Span,
 		Path:        path.String(),
 		Cause:       string(cause),
 		Unknown:     unknownPart,
-		Excused:     unknownPart.Exists() && mayBeKnownInBuild,
+		Excused:     mayBeKnownInBuild,
 		IsOnNetwork: cause == msbuild.OnNetworkShare,
 		IsNotGiven:  cause == msbuild.NotGiven,
 	})
@@ -132,10 +132,18 @@ func (e *evaluation) Exists(path unknown.Text, in *source.File) (answer msbuild.
 	return msbuild.Always, isOneOf(name, cppDefaultProps, cppProps, cppTargets)
 }
 
+// Variable implements msbuild.Host.
+func (e *evaluation) Variable(name string) *msbuild.Value {
+	if value := e.project.Environment.Get(name); value != nil && !e.project.isPortable() {
+		return value
+	}
+	return nil
+}
+
 // Lenient implements msbuild.Host. A project without CUDA is none of cudalint's business, and is never refused
 // for an undefined property.
 func (e *evaluation) Lenient() bool {
-	leftSomethingUnread := e.project.Portable || len(e.config.MissingImports) > 0 || e.vendoredProps != ""
+	leftSomethingUnread := e.project.isPortable() || len(e.config.MissingImports) > 0 || e.vendoredProps != ""
 	return leftSomethingUnread || !e.usesCUDA()
 }
 

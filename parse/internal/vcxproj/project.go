@@ -89,6 +89,12 @@ func Load(file *source.File, options Options) (*model.Input, error) {
 	return input, nil
 }
 
+// isPortable notes that the machine matters. So it must be asked last, where nothing else can settle the question.
+func (p *project) isPortable() bool {
+	p.DiffersIfPortable = true
+	return p.Portable
+}
+
 // blame gives an error its place, and names the project too where the fault lies in a sheet.
 func (p *project) blame(err error) error {
 	// The error of a sheet is cached for all projects that import it, so only a copy may be changed.
@@ -193,7 +199,6 @@ func (p *project) evaluate(config *model.Config, types []string) (*evaluation, e
 		Host:          e,
 		Configuration: configuration,
 		Globals:       p.Globals,
-		Environment:   p.Environment,
 		ItemTypes:     types,
 		MoreItemTypes: e.scriptItemTypes,
 		EarlierWork:   p.work,

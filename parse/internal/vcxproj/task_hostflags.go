@@ -135,7 +135,7 @@ func (e *evaluation) pdbPath() *msbuild.Value {
 	if !strings.Contains(path, " ") || value.Escaped.HasUnknown() {
 		return nil
 	}
-	if e.project.Portable && !strings.Contains(pathname.Display(e.Dir, pathname.Join(e.Dir, path)), " ") {
+	if !strings.Contains(pathname.Display(e.Dir, pathname.Join(e.Dir, path)), " ") && e.project.isPortable() {
 		return nil
 	}
 	return value

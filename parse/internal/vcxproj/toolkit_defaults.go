@@ -128,7 +128,7 @@ func isToolkitVariable(name string) bool {
 
 // knowsInstalledToolkits reports whether a toolkit variable that is absent here is absent in a real build too.
 func (e *evaluation) knowsInstalledToolkits() bool {
-	return e.project.Toolkit.Known() || e.Environment.Get("CUDA_PATH") != nil
+	return e.project.Toolkit.Known() || e.Variable("CUDA_PATH") != nil
 }
 
 // cudaProperty answers for what the toolkit's installer and its props define, or returns nil.

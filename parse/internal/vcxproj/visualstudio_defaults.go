@@ -101,7 +101,7 @@ func (e *evaluation) fromDefaultProps(name string) (text string, found bool) {
 	case "platformarchitecture":
 		return e.byPlatform("32", "64"), true
 	case "userrootdir":
-		if localAppData := e.Environment.Get("LocalAppData").Plain(); localAppData != "" {
+		if localAppData := e.Variable("LocalAppData").Plain(); localAppData != "" {
 			return pathname.Join(localAppData, `Microsoft\MSBuild\v4.0`), true
 		}
 	}

@@ -80,10 +80,8 @@ func (p *project) findNearbyFiles() nearbyFiles {
 	dir := pathname.Parent(p.Path)
 	nearby.props, _ = p.Cache.Files.Above(dir, directoryBuildProps.fileName)
 	nearby.targets, _ = p.Cache.Files.Above(dir, directoryBuildTargets.fileName)
-	if p.Portable {
-		return nearby
-	}
-	if entry, found := p.Cache.Files.Child(dir, filepath.Base(p.Path)+".user"); found && !entry.IsDir {
+	entry, found := p.Cache.Files.Child(dir, filepath.Base(p.Path)+".user")
+	if found && !entry.IsDir && !p.isPortable() {
 		nearby.user = entry.Path
 	}
 	return nearby
