@@ -29,11 +29,27 @@ func Insertion(file *source.File, offset int, text string) Edit {
 	return Edit{At: file.Span(offset, offset), Text: text}
 }
 
-// Splice returns the text of a span after the edits. It fails if two of them overlap.
-func Splice(span source.Span, edits []Edit) (string, bool) {
+// inOrder sorts the edits of a file, and lists each once.
+func inOrder(edits []Edit) []Edit {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.At.Start-b.At.Start, a.At.End-b.At.End) })
-	edits = slices.Compact(edits)
+	return slices.Compact(edits)
+}
+
+// OffsetAfter returns where an offset lies after some edits of its file, none of which has an EndTag.
+func OffsetAfter(edits []Edit, offset int) int {
+	after := offset
+	for _, change := range inOrder(edits) {
+		if change.At.End <= offset {
+			after += len(change.Text) - len(change.At.Text())
+		}
+	}
+	return after
+}
+
+// Splice returns the text of a span after the edits. It fails if two of them overlap.
+func Splice(span source.Span, edits []Edit) (string, bool) {
+	edits = inOrder(edits)
 	const usualGrowth = 256
 	var out strings.Builder
 	out.Grow(span.End - span.Start + usualGrowth)

@@ -26,6 +26,7 @@ type demand uint8
 const (
 	dropping demand = iota
 	adding
+	demandCount
 )
 
 func (d demand) isMadeBy(rule intent.Traits) bool {
@@ -117,13 +118,27 @@ func changedCopy(input *parse.Input, change func(*model.Input)) *parse.Input {
 	return &parse.Input{Box: opaque.Put(&contents)}
 }
 
-// casesOf checks a copy of the present reading. Even the 32-bit configurations count, unless they keep their toolkit.
+// casesOf checks the present reading.
 func (u *upgrader) casesOf(p *movingProject, d demand) []intent.Case {
+	if p.settled[d] == modelOf(p.now) {
+		return nil
+	}
+	cases := u.casesIf(p, d, func(*model.Compile) {})
+	if len(cases) == 0 {
+		p.settled[d] = modelOf(p.now)
+	}
+	return cases
+}
+
+// casesIf checks a copy of the present reading, with a change to each compile. Even the 32-bit configurations count,
+// unless they keep their toolkit.
+func (u *upgrader) casesIf(p *movingProject, d demand, change func(*model.Compile)) []intent.Case {
 	moved := changedCopy(p.now, func(project *model.Input) {
 		isKept := func(c *model.Compile) bool { return p.kept[c.Config.Key()] }
 		project.Compiles = slices.DeleteFunc(project.Compiles, isKept)
 		for _, c := range project.Compiles {
 			c.Bits32 = nil
+			change(c)
 		}
 		dropIgnores(project)
 		u.asIfMoved(p, project)
@@ -159,12 +174,17 @@ func (u *upgrader) removalsInPlace() []patch.Edit {
 			}
 		}
 	}
+	return editsFor(slices.Collect(maps.Values(chosen)))
+}
+
+// editsFor replaces or removes words, which may come from several readings of a file.
+func editsFor(replacements []intent.Replacement) []patch.Edit {
 	type value struct {
 		place
 		separators string
 	}
 	byValue := map[value][]patch.Edit{}
-	for _, replacement := range chosen {
+	for _, replacement := range replacements {
 		word := replacement.Origin.Word
 		key := value{placeOf(patch.ValueAround(word)), patch.SeparatorsOf(replacement.Origin)}
 		if earlier := byValue[key]; earlier != nil {
@@ -343,11 +363,7 @@ func (withoutObstacles) Obstacle(*model.Compile, model.Source, cuda.Capability) 
 func (u *upgrader) fixEach(d demand) error {
 	moving := u.moving()
 	parallel.Each(len(moving), func(i int) { u.plan(moving[i], d) })
-	all := patch.Revision{}
-	for _, p := range moving {
-		maps.Copy(all, p.fixed)
-	}
-	return u.adopt(all)
+	return u.apply(nil)
 }
 
 func (u *upgrader) plan(p *movingProject, d demand) {

@@ -11,6 +11,7 @@ import (
 	"github.com/cudalint/cudalint/fixes/internal/patch"
 	"github.com/cudalint/cudalint/internal/lazy"
 	"github.com/cudalint/cudalint/internal/model"
+	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/source"
 	"github.com/cudalint/cudalint/internal/words"
@@ -22,11 +23,7 @@ import (
 func (u *upgrader) moveText() error {
 	for {
 		u.freeze()
-		var edits []patch.Edit
-		for _, p := range u.moving() {
-			edits = append(edits, u.textEdits(p)...)
-		}
-		if err := u.apply(edits); err != nil {
+		if err := u.editText(); err != nil {
 			return err
 		}
 		allArrived := true
@@ -38,6 +35,32 @@ func (u *upgrader) moveText() error {
 			return nil
 		}
 	}
+}
+
+// editText is one attempt of moveText. A project that no other file's edits bear on may be moved at once.
+func (u *upgrader) editText() error {
+	moving := u.moving()
+	edits := make([][]patch.Edit, len(moving))
+	parallel.Each(len(moving), func(i int) { edits[i] = u.textEdits(moving[i]) })
+	isEdited := map[string]bool{}
+	for _, change := range slices.Concat(edits...) {
+		isEdited[change.At.File.Path] = true
+	}
+	readers := map[string]int{}
+	for _, p := range u.projects {
+		for _, document := range modelOf(p.before).Documents {
+			readers[document.File.Path]++
+		}
+	}
+	parallel.Each(len(moving), func(i int) {
+		project := modelOf(moving[i].before)
+		isEditedSheet := func(d *xmltree.Document) bool { return d != project.Document && isEdited[d.File.Path] }
+		isAlone := readers[project.Path] == 1 && !slices.ContainsFunc(project.Documents, isEditedSheet)
+		if isAlone && u.moveAtOnce(moving[i], edits[i]) {
+			edits[i] = nil
+		}
+	})
+	return u.apply(slices.Concat(edits...))
 }
 
 // freeze goes back to the files as they are, and marks those that a project which stays depends on.

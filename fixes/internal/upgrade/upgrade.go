@@ -5,6 +5,7 @@ package upgrade
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ type movingProject struct {
 	// before and now are read without this machine's settings. The caller's own reading is not kept, to save memory.
 	before, now *parse.Input
 	gpus        []cuda.GPU
-	// fixed holds the edits of its own that now has been read with, and that the upgrade has yet to adopt.
+	// fixed holds the edits of its own that now has been read with, and that the upgrade has yet to apply.
 	fixed patch.Revision
 	// root is the folder outside which no sheet is changed.
 	root string
@@ -87,6 +88,8 @@ type movingProject struct {
 	staysFor *ManualStep
 	// kept are the configurations that keep a toolkit of their own.
 	kept map[model.ConfigKey]bool
+	// settled has, for each demand, the latest reading in which it found nothing to change.
+	settled [demandCount]*model.Input
 }
 
 func modelOf(input *parse.Input) *model.Input { return opaque.Get(input.Box).Model }
@@ -156,17 +159,16 @@ func (u *upgrader) moving() []*movingProject {
 	return slices.DeleteFunc(slices.Clone(u.projects), func(p *movingProject) bool { return p.staysFor != nil })
 }
 
-// apply adds edits, and reads again each project that they touch.
+// apply adds some edits, and those that single projects have fixed. It reads again each project that they touch,
+// unless it has been read with them.
 func (u *upgrader) apply(edits []patch.Edit) error {
-	next, ok := patch.Revision{}.With(edits)
+	later, ok := patch.Revision{}.With(edits)
 	if !ok {
 		return errors.New("the edits overlap, or a file's encoding cannot hold them")
 	}
-	return u.adopt(next)
-}
-
-// adopt is apply for edits that have been made. It does not read again what a Fixer has read with them.
-func (u *upgrader) adopt(later patch.Revision) error {
+	for _, p := range u.projects {
+		maps.Copy(later, p.fixed)
+	}
 	if len(later) == 0 {
 		return nil
 	}

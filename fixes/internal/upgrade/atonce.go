@@ -1,0 +1,134 @@
+package upgrade
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cudalint/cudalint/cuda"
+	"github.com/cudalint/cudalint/fixes/internal/patch"
+	"github.com/cudalint/cudalint/internal/intent"
+	"github.com/cudalint/cudalint/internal/model"
+	"github.com/cudalint/cudalint/internal/opaque"
+	"github.com/cudalint/cudalint/internal/source"
+)
+
+// The steps of an upgrade each read the project again, since a new version may choose other lists of architectures.
+// In most projects it does not. This file changes their versions and lists together, so that one reading does for all.
+
+// moveAtOnce makes the edits of a project's text along with those of its lists. It keeps them only if the result
+// bears out that the lists are still the ones that count, and reports whether it did.
+func (u *upgrader) moveAtOnce(p *movingProject, edits []patch.Edit) bool {
+	before := modelOf(p.before)
+	hasOtherList := func(c *model.Compile) bool { return !hasPlainList(before, c) }
+	if len(p.kept) > 0 || !u.mayEdit(p, before.File) || slices.ContainsFunc(before.Compiles, hasOtherList) {
+		return false
+	}
+	removals, canRemove := u.plainRemovals(p)
+	additions, canAdd := u.plainAdditions(p)
+	if !canRemove || !canAdd || len(removals)+len(additions) == 0 {
+		return false
+	}
+	edits = slices.Concat(edits, removals, additions)
+	revision, ok := patch.Revision{}.With(edits)
+	if !ok {
+		return false
+	}
+	read, err := opaque.Get(p.before.Box).LoadForUpgrade(revision.Over(u.files))
+	if err != nil || !keepsLists(before, modelOf(read), edits) {
+		return false
+	}
+	moved := *p
+	moved.now = read
+	if u.reasonNotArrived(&moved) != nil {
+		return false
+	}
+	p.fixed, p.now = revision, read
+	return true
+}
+
+// hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own
+// file, and nothing else in its command or a device link bears on them.
+func hasPlainList(project *model.Input, c *model.Compile) bool {
+	site := c.Site(model.CodeGeneration)
+	list := site.Written
+	isElsewhere := func(flag model.ArchFlag) bool { return !list.Contains(flag.Arg.Origin.Word) }
+	isSpelledOut := list.File == project.File && list.Text() == site.Value.Known() &&
+		!strings.ContainsAny(list.Text(), " \t\r\n") && !slices.ContainsFunc(c.ArchFlags, isElsewhere)
+	isSound := c.Code != nil && len(c.ArchFlags) > 0 && len(c.Faults)+len(c.Conflicts) == 0
+	return isSpelledOut && isSound && c.Link == nil && c.Bits32 == nil
+}
+
+func listOf(c *model.Compile) source.Span { return c.Site(model.CodeGeneration).Written }
+
+// plainRemovals takes the dropped architectures out of the lists. It fails if one of them needs a substitute.
+func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool) {
+	var removals []intent.Replacement
+	for _, c := range u.casesIf(p, dropping, func(c *model.Compile) { c.Toolkit = u.Toolkit }) {
+		isSubstitute := func(r intent.Replacement) bool { return r.Text != "" }
+		if len(c.Intent.Replacements) == 0 || slices.ContainsFunc(c.Intent.Replacements, isSubstitute) {
+			return nil, false
+		}
+		removals = append(removals, c.Intent.Replacements...)
+	}
+	return editsFor(removals), true
+}
+
+// plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It fails unless all the
+// files that share a list need the same, and can have it.
+func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool) {
+	cases := u.casesIf(p, adding, u.dropArchs)
+	// As in a fix, the newer comes first.
+	slices.SortStableFunc(cases, func(a, b intent.Case) int {
+		return slices.CompareFunc(b.Intent.Archs, a.Intent.Archs, cuda.Arch.Compare)
+	})
+	type reader struct {
+		config *model.Config
+		first  source.Span
+	}
+	needs := map[reader][]cuda.Arch{}
+	ends := map[source.Span]int{}
+	for _, c := range cases {
+		if c.Intent.Goal != intent.AddArch || mayBreak(c) || len(c.Sources) < len(c.Compile.Sources) {
+			return nil, false
+		}
+		key := reader{c.Config, c.Sources[0].Span}
+		needs[key] = append(needs[key], without(c.Intent.Archs, needs[key])...)
+		ends[listOf(c.Compile)] = lastEntryOf(c.Compile).End
+	}
+	added := map[source.Span][]cuda.Arch{}
+	for _, c := range modelOf(p.before).Compiles {
+		need := needs[reader{c.Config, c.Sources[0].Span}]
+		if others, isShared := added[listOf(c)]; isShared && !slices.Equal(others, need) {
+			return nil, false
+		}
+		added[listOf(c)] = need
+	}
+	for list, end := range ends {
+		edits = append(edits, patch.Insertion(list.File, end, ";"+patch.CodeGenerationList(added[list])))
+	}
+	return edits, true
+}
+
+// dropArchs gives a copy of a compile the new toolkit, and takes out each entry that the toolkit refuses.
+func (u *upgrader) dropArchs(c *model.Compile) {
+	c.Toolkit = u.Toolkit
+	c.ArchFlags = slices.DeleteFunc(slices.Clone(c.ArchFlags), func(flag model.ArchFlag) bool {
+		return slices.ContainsFunc(flag.Archs, u.isDropped)
+	})
+	isGone := func(arch cuda.Arch) bool {
+		return !slices.ContainsFunc(c.ArchFlags, func(flag model.ArchFlag) bool { return slices.Contains(flag.Archs, arch) })
+	}
+	c.Code = &cuda.Code{
+		SASS: slices.DeleteFunc(slices.Clone(c.Code.SASS), isGone),
+		PTX:  slices.DeleteFunc(slices.Clone(c.Code.PTX), isGone),
+	}
+}
+
+// keepsLists reports whether each compile takes its architectures from the same element after some edits.
+func keepsLists(before, after *model.Input, edits []patch.Edit) bool {
+	return slices.EqualFunc(before.Compiles, after.Compiles, func(old, now *model.Compile) bool {
+		start := old.Site(model.CodeGeneration).Origin.Span.Start
+		return hasPlainList(after, now) &&
+			now.Site(model.CodeGeneration).Origin.Span.Start == patch.OffsetAfter(edits, start)
+	})
+}
