@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cudalint/cudalint/cuda"
+	"github.com/cudalint/cudalint/internal/facts"
 	"github.com/cudalint/cudalint/internal/intent"
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/words"
@@ -95,11 +96,11 @@ func nearest(toolkit cuda.Toolkit, arch cuda.Arch) cuda.Arch {
 	if closest, found := toolkit.Closest(arch.Capability); found {
 		return closest.As(arch.Kind)
 	}
-	targets := toolkit.Targets()
-	if oldest := targets[0]; arch.Compare(oldest) <= 0 {
+	numbers := facts.Nearest(toolkit.Major, toolkit.Minor).Builds
+	if oldest := (cuda.Arch{Capability: model.CapabilityOf(numbers[0])}); arch.Compare(oldest) <= 0 {
 		return oldest.As(arch.Kind)
 	}
-	return targets[len(targets)-1].As(arch.Kind)
+	return cuda.Arch{Capability: model.CapabilityOf(numbers[len(numbers)-1])}.As(arch.Kind)
 }
 
 // nearestArchs maps the architectures of a flag. The first is the virtual one, and the codes after it stay distinct.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/cudalint/cudalint/cuda"
+	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/words"
 )
 
@@ -143,7 +144,12 @@ func Generations(capabilities []cuda.Capability) string {
 }
 
 // ToolkitsFor names the toolkits that build an architecture: "CUDA 9.0 to 12.9". It is empty if none is known to.
-func ToolkitsFor(arch cuda.Arch) string { return ToolkitRange(ToolkitsBuilding(arch), "and") }
+func ToolkitsFor(arch cuda.Arch) string {
+	return toolkitsByArch.Get(arch, func() string { return ToolkitRange(ToolkitsBuilding(arch), "and") })
+}
+
+// toolkitsByArch spares each project the search of every toolkit for the same few architectures.
+var toolkitsByArch parallel.Map[cuda.Arch, string]
 
 // ToolkitsBuilding lists the toolkits that are known to build an architecture, oldest first. It is the history of
 // that name, and no advice: sysinfo.Demands chooses a toolkit.

@@ -108,7 +108,20 @@ func (n *Node) AttributeSpans(key string) (whole, value source.Span) {
 	}
 }
 
-// Index finds the elements of a document by offset.
+// At returns the innermost element that holds an offset, among this one and those inside it, or nil.
+func (n *Node) At(offset int) *Node {
+	if offset < n.Span.Start || offset >= n.Span.End {
+		return nil
+	}
+	for child := range n.Children() {
+		if inner := child.At(offset); inner != nil {
+			return inner
+		}
+	}
+	return n
+}
+
+// Index finds the elements of a document by offset, for a caller that asks often.
 type Index []*Node
 
 // NewIndex lists the elements in the order of their start tags.

@@ -63,22 +63,42 @@ type place struct {
 
 func placeOf(span source.Span) place { return place{span.File.Path, span.Start} }
 
-// readers maps each word that names an architecture to the compiles that get it.
-func (u *upgrader) readers() (all map[place][]*model.Compile, pinned map[place]bool) {
-	all = map[place][]*model.Compile{}
-	pinned = map[place]bool{}
-	for _, p := range u.projects {
+// readership is the compiles that get a word which names an architecture.
+type readership struct {
+	compiles []*model.Compile
+	// isPinned says that one of them must keep the word as it is.
+	isPinned bool
+}
+
+// readers returns a look-up for the present readings. It goes through a file's readers when it is first asked
+// about that file, which for most files is never.
+func (u *upgrader) readers() func(word source.Span) readership {
+	projectsOf := u.projectsByFile()
+	byFile := map[string]map[int]readership{}
+	return func(word source.Span) readership {
+		path := word.File.Path
+		if byFile[path] == nil {
+			byFile[path] = u.readersIn(path, projectsOf[path])
+		}
+		return byFile[path][word.Start]
+	}
+}
+
+// readersIn maps the offset of each word in a file to its readers among some projects.
+func (u *upgrader) readersIn(path string, projects []*movingProject) map[int]readership {
+	all := map[int]readership{}
+	for _, p := range projects {
 		for _, c := range modelOf(p.now).Compiles {
 			for _, flag := range c.ArchFlags {
-				if word := flag.Arg.Origin.Word; word.Exists() {
-					at := placeOf(word)
-					all[at] = append(all[at], c)
-					pinned[at] = pinned[at] || p.staysFor != nil || p.kept[c.Config.Key()] || !u.mayEdit(p, word.File)
+				if word := flag.Arg.Origin.Word; word.Exists() && word.File.Path == path {
+					others := all[word.Start]
+					pins := p.staysFor != nil || p.kept[c.Config.Key()] || !u.mayEdit(p, word.File)
+					all[word.Start] = readership{append(others.compiles, c), others.isPinned || pins}
 				}
 			}
 		}
 	}
-	return all, pinned
+	return all
 }
 
 // asIfMoved prepares a reading for the rules. An nvcc from the PATH is taken to be the new one.
@@ -157,12 +177,12 @@ func (u *upgrader) casesIf(p *movingProject, d demand, change func(*model.Compil
 // removalsInPlace takes out the dropped architectures. Where one list needs a substitute and another that
 // shares the word does not, the substitute wins, since an empty list would build for a default.
 func (u *upgrader) removalsInPlace() []patch.Edit {
-	_, pinned := u.readers()
+	readersOf := u.readers()
 	chosen := map[place]intent.Replacement{}
 	for _, p := range u.moving() {
 		for _, c := range u.casesOf(p, dropping) {
 			isPinned := func(r intent.Replacement) bool {
-				return !u.mayEdit(p, r.Origin.Word.File) || pinned[placeOf(r.Origin.Word)]
+				return !u.mayEdit(p, r.Origin.Word.File) || readersOf(r.Origin.Word).isPinned
 			}
 			if slices.ContainsFunc(c.Intent.Replacements, isPinned) {
 				continue
@@ -234,7 +254,7 @@ var plainList = lazy.Regexp(`^(?:compute_\d+,(?:sm|compute)_\d+;?)+(?:%\(CodeGen
 // dormantListEdits takes the dropped architectures out of the lists that no file gets today: one that every
 // file overrides, or one under a condition that is false here. The next file, or the next machine, may get it.
 func (u *upgrader) dormantListEdits() (edits []patch.Edit) {
-	read, _ := u.readers()
+	readersOf := u.readers()
 	for _, p := range u.moving() {
 		for _, document := range modelOf(p.now).Documents {
 			if len(p.kept) > 0 || !u.mayEdit(p, document.File) {
@@ -245,8 +265,9 @@ func (u *upgrader) dormantListEdits() (edits []patch.Edit) {
 					continue
 				}
 				list := trimmed(n.Inner())
-				if read[placeOf(list)] == nil && plainList().MatchString(list.Text()) {
-					edits = append(edits, u.withoutDropped(list)...)
+				shortened := u.withoutDropped(list)
+				if shortened != nil && readersOf(list).compiles == nil && plainList().MatchString(list.Text()) {
+					edits = append(edits, shortened...)
 				}
 			}
 		}
@@ -276,7 +297,7 @@ func (u *upgrader) withoutDropped(list source.Span) []patch.Edit {
 // additionsInSheets adds the GPUs' architectures to a list that a sheet holds, so that its projects need not
 // each override it.
 func (u *upgrader) additionsInSheets() []patch.Edit {
-	readers, pinned := u.readers()
+	readersOf := u.readers()
 	wanted := map[place]map[cuda.Arch]bool{}
 	words := map[place]source.Span{}
 	for _, p := range u.moving() {
@@ -298,7 +319,9 @@ func (u *upgrader) additionsInSheets() []patch.Edit {
 				return slices.ContainsFunc(c.Intent.Archs,
 					func(arch cuda.Arch) bool { return other.FlagFor(arch) != nil })
 			}
-			if pinned[at] || slices.ContainsFunc(readers[at], takesOneArch) || slices.ContainsFunc(readers[at], hasIt) {
+			readers := readersOf(word)
+			if readers.isPinned || slices.ContainsFunc(readers.compiles, takesOneArch) ||
+				slices.ContainsFunc(readers.compiles, hasIt) {
 				continue
 			}
 			if wanted[at] == nil {

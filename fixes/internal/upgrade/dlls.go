@@ -38,12 +38,12 @@ func (u *upgrader) dllEdits(value source.Span) (edits []patch.Edit) {
 	if !words.Contains(value.Text(), ".dll") {
 		return nil
 	}
-	for _, toolkit := range toolkitsInPaths(value) {
+	for _, toolkit := range u.toolkitsInPaths(value) {
 		if toolkit.Compare(u.Toolkit) > 0 {
 			return nil // the DLLs are those of a newer toolkit, whose path stays
 		}
 	}
-	for _, found := range matchesIn(value, numberedDLL) {
+	for _, found := range u.matchesIn(value, numberedDLL) {
 		if number := u.dllNumber(found[1]); number != "" && number != found[2].Text() {
 			edits = append(edits, patch.Edit{At: found[2], Text: number})
 		}
@@ -51,7 +51,7 @@ func (u *upgrader) dllEdits(value source.Span) (edits []patch.Edit) {
 	if !u.Toolkit.AtLeast(13, 0) {
 		return edits
 	}
-	for _, found := range matchesIn(value, dllInBin) {
+	for _, found := range u.matchesIn(value, dllInBin) {
 		separator := found[1]
 		edits = append(edits, patch.Insertion(value.File, separator.Start, separator.Text()+"x64"))
 	}
@@ -76,7 +76,7 @@ func (u *upgrader) dllSteps(p *movingProject, value source.Span) []ManualStep {
 var looseDLL = lazy.Sieved(`(?i)\b(` + toolkitLibrary + `)64_([\w*?$()]+)\.dll\b`)
 
 func (u *upgrader) dllNameSteps(value source.Span) (steps []ManualStep) {
-	for _, found := range matchesIn(value, looseDLL) {
+	for _, found := range u.matchesIn(value, looseDLL) {
 		number := u.dllNumber(found[1])
 		fits, _ := path.Match(found[2].Text(), number) // the pattern admits no bracket, so it is well formed
 		if number != "" && !fits {
@@ -93,7 +93,7 @@ var dllInFolder = lazy.Sieved(`(?i)([\w.][\w.\\/-]*)[\\/]((` + toolkitLibrary + 
 
 // dllCopySteps finds a folder of the repository that holds the old toolkit's copy of a DLL, and not the new one.
 func (u *upgrader) dllCopySteps(p *movingProject, value source.Span) (steps []ManualStep) {
-	for _, found := range matchesIn(value, dllInFolder) {
+	for _, found := range u.matchesIn(value, dllInFolder) {
 		isOldCopy := func(entry fs.DirEntry) bool { return words.HasPrefix(entry.Name(), found[3].Text()+"64_") }
 		for _, base := range []string{filepath.Dir(p.before.Path()), p.root} {
 			folder, _ := u.files.Find(pathname.Join(base, found[1].Text()))
@@ -126,7 +126,7 @@ func (u *upgrader) dllFolderSteps(value source.Span) (steps []ManualStep) {
 		return nil
 	}
 	const moved = `CUDA 13 keeps its DLLs in bin\x64; `
-	for _, found := range matchesIn(value, hiddenDLL) {
+	for _, found := range u.matchesIn(value, hiddenDLL) {
 		property := found[2].Text()
 		isOwnFolder := words.OneOf(property, "OutDir", "TargetDir", "IntDir", "ProjectDir", "SolutionDir", "OutputPath")
 		mayBeOthers := strings.HasPrefix(found[3].Text(), "*") && !words.Contains(property, "cuda")
@@ -135,7 +135,7 @@ func (u *upgrader) dllFolderSteps(value source.Span) (steps []ManualStep) {
 				moved+"check that "+found[1].Text()+" leads to "+found[3].Text()))
 		}
 	}
-	for _, found := range matchesIn(value, copiedFromBin) {
+	for _, found := range u.matchesIn(value, copiedFromBin) {
 		steps = append(steps, stepAt(dllFolder, found[0], moved+"copy them from there"))
 	}
 	return steps

@@ -173,9 +173,9 @@ func (u *upgrader) reasonToStay(p *movingProject) *ManualStep {
 		}
 	}
 	// A project without kernels shows its toolkit only in its paths.
-	owns := toolkitsInPaths(project.Document.Root.Span)
-	if configs[0].Props.Span.Exists() {
-		owns = nil
+	var owns []cuda.Toolkit
+	if !configs[0].Props.Span.Exists() {
+		owns = u.toolkitsInPaths(project.Document.Root.Span)
 	}
 	for _, config := range configs {
 		owns = append(owns, config.Props.Toolkit)

@@ -22,12 +22,12 @@ func (u *upgrader) conditionSteps(p *movingProject, document *xmltree.Document) 
 			continue
 		}
 		stale := u.dllEdits(condition)
-		for _, found := range matchesIn(condition, testedVersion) {
+		for _, found := range u.matchesIn(condition, testedVersion) {
 			version := found[1].Or(found[2])
 			switch toolkit := toolkitAt(version); {
 			case toolkit == u.Toolkit:
 				return nil
-			case p.movesFrom(toolkit):
+			case u.movesFrom(p, toolkit):
 				stale = append(stale, patch.Edit{At: version})
 			}
 		}
@@ -50,11 +50,11 @@ var (
 )
 
 // movesFrom reports whether a toolkit is one that the project has left, by its imports or by its paths.
-func (p *movingProject) movesFrom(toolkit cuda.Toolkit) bool {
+func (u *upgrader) movesFrom(p *movingProject, toolkit cuda.Toolkit) bool {
 	before := modelOf(p.before)
 	importsIt := func(config *model.Config) bool { return config.Props.Toolkit == toolkit }
 	isImported := slices.ContainsFunc(p.movingConfigs(before), importsIt)
-	isInPath := slices.Contains(toolkitsInPaths(before.Document.Root.Span), toolkit) && !p.keeps(toolkit)
+	isInPath := slices.Contains(u.toolkitsInPaths(before.Document.Root.Span), toolkit) && !p.keeps(toolkit)
 	return toolkit.Known() && (isImported || isInPath)
 }
 
@@ -67,13 +67,13 @@ func (u *upgrader) folderSteps(p *movingProject, value source.Span) (steps []Man
 		message := fmt.Sprintf("%s still leads to CUDA %s; point it at CUDA %s", subject, toolkitAt(at), u.Toolkit)
 		steps = append(steps, stepAt(leftover, at, message))
 	}
-	for _, found := range matchesIn(value, versionedFolder) {
+	for _, found := range u.matchesIn(value, versionedFolder) {
 		if isOlder(toolkitAt(found[1])) && !toolkitPath().MatchString(value.Text()) {
 			add(found[1], "this path")
 		}
 	}
-	for _, found := range matchesIn(value, folderFromProperty) {
-		for _, version := range versionsOfProperty(modelOf(p.now), found[1].Text()) {
+	for _, found := range u.matchesIn(value, folderFromProperty) {
+		for _, version := range u.versionsOfProperty(modelOf(p.now), found[1].Text()) {
 			if isOlder(toolkitAt(version)) {
 				add(version, found[0].Text())
 			}
@@ -83,13 +83,13 @@ func (u *upgrader) folderSteps(p *movingProject, value source.Span) (steps []Man
 }
 
 // versionsOfProperty finds where a property is given a bare version, whatever the configuration.
-func versionsOfProperty(project *model.Input, name string) (versions []source.Span) {
+func (u *upgrader) versionsOfProperty(project *model.Input, name string) (versions []source.Span) {
 	for _, document := range project.Documents {
 		for n := range document.Root.All() {
 			if !words.Equal(n.Tag, name) || n.IsSelfClosing() {
 				continue
 			}
-			for _, found := range matchesIn(n.Inner(), bareVersion) {
+			for _, found := range u.matchesIn(n.Inner(), bareVersion) {
 				versions = append(versions, found[1])
 			}
 		}
@@ -102,7 +102,7 @@ func (u *upgrader) win32LibrarySteps(p *movingProject, value source.Span) (steps
 	if len(modelOf(p.now).Compiles) > 0 || !u.Toolkit.AtLeast(12, 0) {
 		return nil
 	}
-	for _, found := range matchesIn(value, win32Libraries) {
+	for _, found := range u.matchesIn(value, win32Libraries) {
 		const message = "CUDA 12 and later build no 32-bit code, so build this project for x64"
 		steps = append(steps, stepAt(keptForWin32, found[0], message))
 	}

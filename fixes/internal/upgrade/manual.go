@@ -194,7 +194,7 @@ func (u *upgrader) frozenPathSteps(value source.Span) (steps []ManualStep) {
 var linkedLibrary = lazy.Sieved(`(?i)\b(\w+)\.lib\b|\b([a-z]+)64_\d+\.dll\b`)
 
 func (u *upgrader) librarySteps(value source.Span) (steps []ManualStep) {
-	for _, found := range matchesIn(value, linkedLibrary) {
+	for _, found := range u.matchesIn(value, linkedLibrary) {
 		library, isRemoved := facts.RemovedLibraryNamed(found[1].Or(found[2]).Text())
 		if isRemoved && u.Toolkit.Major >= library.GoneFrom {
 			message := fmt.Sprintf("%s is gone from CUDA %d.0 on; %s",
@@ -219,12 +219,12 @@ var (
 )
 
 func (u *upgrader) addOnSteps(value source.Span) (steps []ManualStep) {
-	for _, found := range matchesIn(value, cudnnDLL) {
+	for _, found := range u.matchesIn(value, cudnnDLL) {
 		message := fmt.Sprintf("%s is no part of the toolkit; install a cuDNN for CUDA %d",
 			found[0].Text(), u.Toolkit.Major)
 		steps = append(steps, stepAt(addOn, found[0], message))
 	}
-	for _, found := range matchesIn(value, folderInToolkit) {
+	for _, found := range u.matchesIn(value, folderInToolkit) {
 		if folder := strings.TrimRight(found[1].Text(), `\/;"`); !words.OneOf(folder, installedFolders...) {
 			message := fmt.Sprintf("NVIDIA does not install the folder %s; put it under CUDA %s too", folder, u.Toolkit)
 			steps = append(steps, stepAt(addOn, found[1], message))

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,15 +78,24 @@ func (u *upgrader) flawInUnit(p *movingProject, before, after *model.Compile) er
 	case before.DeviceDebug.Truth != after.DeviceDebug.Truth:
 		return errors.New("would not keep its -G")
 	}
-	respell := u.respellers.Get(before.Toolkit, func() *strings.Replacer { return u.respeller(before.Toolkit) })
-	olds := otherArguments(before, respell)
-	news := otherArguments(after, respell)
-	if !slices.Equal(olds, news) {
-		return fmt.Errorf("would get other flags, since some depend on the version: %s in place of %s. "+
-			"Make them the same for both versions, and upgrade again",
-			words.Clip(strings.Join(without(news, olds), " ")), words.Clip(strings.Join(without(olds, news), " ")))
+	return cmp.Or(u.flawInArguments(before, after), u.flawInCode(before, after, stays))
+}
+
+// flawInArguments wants all that the user wrote to stay, but for the architectures and the toolkit's version.
+func (u *upgrader) flawInArguments(before, after *model.Compile) error {
+	oldArgs, newArgs := otherArguments(before), otherArguments(after)
+	if slices.EqualFunc(oldArgs, newArgs, func(a, b model.Arg) bool { return a.Text == b.Text }) {
+		return nil
 	}
-	return u.flawInCode(before, after, stays)
+	respell := u.respellers.Get(before.Toolkit, func() *strings.Replacer { return u.respeller(before.Toolkit) })
+	olds := u.withoutVersions(before, oldArgs, respell)
+	news := u.withoutVersions(after, newArgs, respell)
+	if slices.Equal(olds, news) {
+		return nil
+	}
+	return fmt.Errorf("would get other flags, since some depend on the version: %s in place of %s. "+
+		"Make them the same for both versions, and upgrade again",
+		words.Clip(strings.Join(without(news, olds), " ")), words.Clip(strings.Join(without(olds, news), " ")))
 }
 
 func without[T comparable](all, some []T) []T {
@@ -102,19 +112,22 @@ func (u *upgrader) respeller(old cuda.Toolkit) *strings.Replacer {
 	return strings.NewReplacer(append(neutral, " /Zi", "")...)
 }
 
-// otherArguments lists what the user wrote, but for the architectures. Whatever names one of the two
-// toolkits is spelled alike.
-func otherArguments(c *model.Compile, respell *strings.Replacer) []string {
-	var texts []string
-	for _, arg := range c.AllArgs() {
+// otherArguments lists what the user wrote, but for the architectures.
+func otherArguments(c *model.Compile) []model.Arg {
+	return slices.DeleteFunc(slices.Concat(c.Args, c.AfterSource), func(arg model.Arg) bool {
 		namesArch := func(flag model.ArchFlag) bool { return slices.Contains(flag.Flag.Args, arg) }
-		if arg.Origin.IsDefault() || slices.ContainsFunc(c.ArchFlags, namesArch) {
-			continue
-		}
+		return arg.Origin.IsDefault() || slices.ContainsFunc(c.ArchFlags, namesArch)
+	})
+}
+
+// withoutVersions spells some arguments of a compile so that those which name one of the two toolkits are alike.
+func (u *upgrader) withoutVersions(c *model.Compile, args []model.Arg, respell *strings.Replacer) []string {
+	var texts []string
+	for _, arg := range args {
 		text := replaceAll(toolkitPath(), arg.Text.String(), "TOOLKIT")
 		var defines []patternMatch
 		if strings.HasPrefix(text, "-D") && strings.Contains(text, "=") {
-			defines = matchesIn(arg.Origin.Span, definedByProperty)
+			defines = u.matchesIn(arg.Origin.Span, definedByProperty)
 		}
 		for _, written := range defines {
 			define := "-D" + written[1].Text() + "="

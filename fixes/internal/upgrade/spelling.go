@@ -15,12 +15,24 @@ import (
 // A patternMatch is a place in a file that fits a pattern. The whole is at index 0, and the groups follow.
 type patternMatch []source.Span
 
-func matchesIn(value source.Span, pattern func() *lazy.SievedRegexp) []patternMatch {
-	if !pattern().MayMatch(strings.ToLower(value.Text())) {
+// A search is a pattern, and a text in which it is sought.
+type search struct {
+	pattern *lazy.SievedRegexp
+	text    string
+}
+
+func (s search) run() [][]int {
+	if !s.pattern.MayMatch(strings.ToLower(s.text)) {
 		return nil
 	}
+	return s.pattern.FindAllStringSubmatchIndex(s.text, -1)
+}
+
+// matchesIn searches each text once, since the projects of a repository mostly have the same values.
+func (u *upgrader) matchesIn(value source.Span, pattern func() *lazy.SievedRegexp) []patternMatch {
+	wanted := search{pattern(), value.Text()}
 	var all []patternMatch
-	for _, bounds := range pattern().FindAllStringSubmatchIndex(value.Text(), -1) {
+	for _, bounds := range u.searches.Get(wanted, wanted.run) {
 		groups := make(patternMatch, len(bounds)/2)
 		for i := range groups {
 			if bounds[2*i] >= 0 {
@@ -116,7 +128,7 @@ func conditionsOf(n *xmltree.Node) string {
 func elementAt(project *model.Input, place source.Span) *xmltree.Node {
 	for _, document := range project.Documents {
 		if document.File == place.File {
-			return xmltree.NewIndex(document.Root).At(place.Start)
+			return document.Root.At(place.Start)
 		}
 	}
 	return nil
@@ -132,8 +144,8 @@ func toolkitAt(version source.Span) cuda.Toolkit {
 }
 
 // toolkitsInPaths lists the toolkits whose folders a text names.
-func toolkitsInPaths(text source.Span) (toolkits []cuda.Toolkit) {
-	for _, found := range matchesIn(text, toolkitPath) {
+func (u *upgrader) toolkitsInPaths(text source.Span) (toolkits []cuda.Toolkit) {
+	for _, found := range u.matchesIn(text, toolkitPath) {
 		toolkits = append(toolkits, toolkitAt(found[1].Or(found[2])))
 	}
 	return toolkits

@@ -46,16 +46,11 @@ func (u *upgrader) editText() error {
 	for _, change := range slices.Concat(edits...) {
 		isEdited[change.At.File.Path] = true
 	}
-	readers := map[string]int{}
-	for _, p := range u.projects {
-		for _, document := range modelOf(p.before).Documents {
-			readers[document.File.Path]++
-		}
-	}
+	projectsOf := u.projectsByFile()
 	parallel.Each(len(moving), func(i int) {
 		project := modelOf(moving[i].before)
 		isEditedSheet := func(d *xmltree.Document) bool { return d != project.Document && isEdited[d.File.Path] }
-		isAlone := readers[project.Path] == 1 && !slices.ContainsFunc(project.Documents, isEditedSheet)
+		isAlone := len(projectsOf[project.Path]) == 1 && !slices.ContainsFunc(project.Documents, isEditedSheet)
 		if isAlone && u.moveAtOnce(moving[i], edits[i]) {
 			edits[i] = nil
 		}
@@ -80,7 +75,7 @@ func (u *upgrader) freeze() {
 
 // mayEdit reports whether a file is the project's, or a sheet of the same repository that no other holds back.
 func (u *upgrader) mayEdit(p *movingProject, file *source.File) bool {
-	if file == nil || u.frozen[file.Path] || buildFileName().MatchString(pathname.Base(file.Path)) {
+	if file == nil || u.frozen[file.Path] || namesBuildFile(pathname.Base(file.Path)) {
 		return false
 	}
 	isRead := func(document *xmltree.Document) bool { return document.File == file }
@@ -170,12 +165,14 @@ var (
 	buildFileName = lazy.Sieved(`(?i)\bCUDA (\d+\.\d+)\.(?:props|targets)`)
 )
 
+func namesBuildFile(text string) bool { return mayNameToolkit(text) && buildFileName().MatchString(text) }
+
 // elementEdits covers the text of an element and its attributes. A condition changes only where it tests that the
 // build files exist, since an import that kept the old test would vanish with the old toolkit.
 func (u *upgrader) elementEdits(p *movingProject, n *xmltree.Node) []patch.Edit {
 	var edits []patch.Edit
 	for _, value := range toolkitValuesOf(n) {
-		paths := toolkitsInPaths(value)
+		paths := u.toolkitsInPaths(value)
 		if len(paths) > 0 && !slices.ContainsFunc(paths, func(toolkit cuda.Toolkit) bool { return !p.keeps(toolkit) }) {
 			continue
 		}
@@ -183,7 +180,7 @@ func (u *upgrader) elementEdits(p *movingProject, n *xmltree.Node) []patch.Edit 
 		edits = append(edits, u.buildFileEdits(value)...)
 		edits = append(edits, u.dllEdits(value)...)
 	}
-	if condition := conditionAt(n); buildFileName().MatchString(condition.Text()) {
+	if condition := conditionAt(n); namesBuildFile(condition.Text()) {
 		edits = append(edits, u.buildFileEdits(condition)...)
 		edits = append(edits, u.pathEdits(condition)...)
 	}
@@ -204,14 +201,14 @@ func (u *upgrader) replaceOlder(version source.Span) []patch.Edit {
 }
 
 func (u *upgrader) pathEdits(value source.Span) (edits []patch.Edit) {
-	for _, found := range matchesIn(value, toolkitPath) {
+	for _, found := range u.matchesIn(value, toolkitPath) {
 		edits = append(edits, u.replaceOlder(found[1].Or(found[2]))...)
 	}
 	return edits
 }
 
 func (u *upgrader) buildFileEdits(value source.Span) (edits []patch.Edit) {
-	for _, found := range matchesIn(value, buildFileName) {
+	for _, found := range u.matchesIn(value, buildFileName) {
 		edits = append(edits, u.replaceOlder(found[1])...)
 	}
 	return edits
@@ -225,7 +222,7 @@ var bareVersion = lazy.Sieved(`(?i)^\s*(?:<!--.*?-->\s*)?(?:CUDA |v)?(\d+[._]\d+
 func (u *upgrader) versionPropertyEdits(config *model.Config) (edits []patch.Edit) {
 	own := config.Props.Toolkit
 	for _, input := range config.Detail.ImportInputs {
-		for _, found := range matchesIn(input.Text, bareVersion) {
+		for _, found := range u.matchesIn(input.Text, bareVersion) {
 			version := toolkitAt(found[1])
 			if version == own || version == config.Targets.Toolkit {
 				edits = append(edits, u.replaceOlder(found[1])...)

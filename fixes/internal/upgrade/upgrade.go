@@ -73,6 +73,8 @@ type upgrader struct {
 	behind []ManualStep
 	// respellers holds the respeller for each old toolkit.
 	respellers parallel.Map[cuda.Toolkit, *strings.Replacer]
+	// searches holds the offsets of what each has found.
+	searches parallel.Map[search, [][]int]
 }
 
 // movingProject is one project in an upgrade.
@@ -157,6 +159,17 @@ func (u *upgrader) forEach(work func(*movingProject) error) error {
 // moving lists the projects that are not left alone.
 func (u *upgrader) moving() []*movingProject {
 	return slices.DeleteFunc(slices.Clone(u.projects), func(p *movingProject) bool { return p.staysFor != nil })
+}
+
+// projectsByFile maps each path to the projects that now read it.
+func (u *upgrader) projectsByFile() map[string][]*movingProject {
+	byFile := make(map[string][]*movingProject, len(u.projects))
+	for _, p := range u.projects {
+		for _, document := range modelOf(p.now).Documents {
+			byFile[document.File.Path] = append(byFile[document.File.Path], p)
+		}
+	}
+	return byFile
 }
 
 // apply adds some edits, and those that single projects have fixed. It reads again each project that they touch,

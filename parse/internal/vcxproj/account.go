@@ -221,8 +221,8 @@ func (e *evaluation) noteIdleSteps() {
 // undefinedAround returns the first undefined property in the conditions of an element and of those around it.
 func (e *evaluation) undefinedAround(n *xmltree.Node) unknown.Value {
 	for ; n != nil; n = n.Up() {
-		for _, reference := range propertyName().FindAllStringSubmatch(n.Attribute("Condition"), -1) {
-			if name := reference[1]; e.Property(name) == nil {
+		for name := range propertyNames(n.Attribute("Condition")) {
+			if e.Property(name) == nil {
 				return e.Absent(name)
 			}
 		}

@@ -1,12 +1,13 @@
 package vcxproj
 
 import (
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cudalint/cudalint/internal/cmdline"
 	"github.com/cudalint/cudalint/internal/hint"
-	"github.com/cudalint/cudalint/internal/lazy"
 	"github.com/cudalint/cudalint/internal/limits"
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/pathname"
@@ -272,16 +273,26 @@ func (e *evaluation) writtenIn(value *msbuild.Value) []model.Written {
 	return all
 }
 
-// propertyName fits the start of $(Name) and of $(Name.Trim()).
-var propertyName = lazy.Regexp(`\$\((\w+)`)
+// propertyNames yields the name in each $(Name) and $(Name.Trim()).
+func propertyNames(text string) iter.Seq[string] {
+	isInName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return func(yield func(string) bool) {
+		for _, rest, found := strings.Cut(text, "$("); found; _, rest, found = strings.Cut(rest, "$(") {
+			name := strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, isInName))
+			if name != "" && !yield(name) {
+				return
+			}
+		}
+	}
+}
 
 // noteImportInputs must run at the import, since a property may be set again further down.
 func (e *evaluation) noteImportInputs(at *xmltree.Node) {
 	if !e.project.WantsDetail {
 		return
 	}
-	for _, reference := range propertyName().FindAllStringSubmatch(at.Attribute("Project"), -1) {
-		e.importInputs = append(e.importInputs, e.writtenIn(e.Property(reference[1]))...)
+	for name := range propertyNames(at.Attribute("Project")) {
+		e.importInputs = append(e.importInputs, e.writtenIn(e.Property(name))...)
 	}
 }
 

@@ -192,7 +192,7 @@ func (e *evaluation) compilerToolkit() (cuda.Toolkit, *source.Origin) {
 
 // ownToolkit returns the one that the project itself chooses. A custom folder beats the import.
 func (e *evaluation) ownToolkit() cuda.Toolkit {
-	if folder := e.customToolkit.Text(); !folder.HasUnknown() {
+	if folder := e.customToolkit.Text(); folder != "" && !folder.HasUnknown() {
 		return cmp.Or(hint.ToolkitIn(folder.Known()), e.config.Props.Toolkit)
 	}
 	return e.config.Props.Toolkit
