@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,7 +32,7 @@ var version string
 
 func main() {
 	cobra.MousetrapHelpText = "" // also run when started from Explorer
-	tuneCollector()
+	tuneCollector(os.Args[1:])
 	os.Exit(int(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
@@ -103,26 +104,31 @@ func (a *app) exitWith(outcome engine.Outcome) {
 }
 
 // tuneCollector suits Go's garbage collector to a short run. The user's own settings win.
-func tuneCollector() {
+func tuneCollector(args []string) {
 	// A huge heap should not be left to double.
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(400 << 20)
 	}
+	leastGoal := uint64(64 << 20)
+	// An upgrade holds all its projects until the end, so an early collection would free little.
+	if slices.Contains(args, "upgrade") {
+		leastGoal *= 2
+	}
 	if os.Getenv("GOGC") == "" {
-		paceCollector(0)
+		paceCollector(leastGoal, 0)
 	}
 }
 
-// paceCollector lets the heap grow to 64 MB between collections, or to twice what is live if that is more. Left to
+// paceCollector lets the heap grow to a goal between collections, or to twice what is live if that is more. Left to
 // itself, the collector runs each time the heap has doubled, which is very often while the heap is small.
-func paceCollector(liveBytes uint64) {
-	const leastGoal, leastHeapOfGo, doubling = 64 << 20, 4 << 20, 100
+func paceCollector(leastGoal, liveBytes uint64) {
+	const leastHeapOfGo, doubling = 4 << 20, 100
 	debug.SetGCPercent(max(doubling, int(100*leastGoal/max(liveBytes, leastHeapOfGo))-100))
 	// Nothing refers to the marker, so its cleanup runs after the next collection.
 	marker := new(*byte)
 	runtime.AddCleanup(marker, func(name string) {
 		live := []metrics.Sample{{Name: name}}
 		metrics.Read(live)
-		paceCollector(live[0].Value.Uint64())
+		paceCollector(leastGoal, live[0].Value.Uint64())
 	}, "/gc/heap/live:bytes")
 }

@@ -143,7 +143,7 @@ func TestCollectorIsPacedAgainOnceTheHeapIsLarge(t *testing.T) {
 		metrics.Read(sample)
 		return sample[0].Value.Uint64()
 	}
-	paceCollector(0)
+	paceCollector(64<<20, 0)
 	if percent() <= 100 {
 		t.Fatalf("a small heap may grow by only %d%%", percent())
 	}

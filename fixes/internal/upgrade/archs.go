@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -101,10 +100,12 @@ func (u *upgrader) readersIn(path string, projects []*movingProject) map[int]rea
 	return all
 }
 
-// asIfMoved prepares a reading for the rules. An nvcc from the PATH is taken to be the new one.
+// asIfMoved prepares a copy of a reading for the rules. An nvcc from the PATH is taken to be the new one.
 func (u *upgrader) asIfMoved(p *movingProject, project *model.Input) {
-	for _, c := range project.Compiles {
-		c.Toolkit = cmp.Or(c.Toolkit, u.Toolkit)
+	for i, c := range project.Compiles {
+		if !c.Toolkit.Known() {
+			project.Compiles[i] = changedCompile(c, func(s *model.Settings) { s.Toolkit = u.Toolkit })
+		}
 	}
 	u.spareSearch(p, project)
 }
@@ -122,20 +123,23 @@ func dropIgnores(project *model.Input) {
 	}
 }
 
-// changedCopy returns a reading whose compiles and ignore comments are changed, and leaves the given one as it is.
+// changedCopy returns a reading whose lists of compiles and ignore comments are changed. The two share their compiles.
 func changedCopy(input *parse.Input, change func(*model.Input)) *parse.Input {
 	contents := *opaque.Get(input.Box)
 	project := *contents.Model
 	project.Ignores = slices.Clone(project.Ignores)
 	project.Compiles = slices.Clone(project.Compiles)
-	for i, c := range project.Compiles {
-		twin := *c
-		twin.Settings = new(*c.Settings)
-		project.Compiles[i] = &twin
-	}
 	change(&project)
 	contents.Model = &project
 	return &parse.Input{Box: opaque.Put(&contents)}
+}
+
+// changedCompile returns a compile with other settings, and leaves the given one as it is.
+func changedCompile(c *model.Compile, change func(*model.Settings)) *model.Compile {
+	twin := *c
+	twin.Settings = new(*c.Settings)
+	change(twin.Settings)
+	return &twin
 }
 
 // casesOf checks the present reading.
@@ -143,22 +147,26 @@ func (u *upgrader) casesOf(p *movingProject, d demand) []intent.Case {
 	if p.settled[d] == modelOf(p.now) {
 		return nil
 	}
-	cases := u.casesIf(p, d, func(*model.Compile) {})
+	cases := u.casesIf(p, d, func(c *model.Compile) *model.Compile {
+		// Even the 32-bit configurations count, unless they keep their toolkit.
+		if c.Bits32 == nil {
+			return c
+		}
+		return changedCompile(c, func(s *model.Settings) { s.Bits32 = nil })
+	})
 	if len(cases) == 0 {
 		p.settled[d] = modelOf(p.now)
 	}
 	return cases
 }
 
-// casesIf checks a copy of the present reading, with a change to each compile. Even the 32-bit configurations count,
-// unless they keep their toolkit.
-func (u *upgrader) casesIf(p *movingProject, d demand, change func(*model.Compile)) []intent.Case {
+// casesIf checks the present reading, with a stand-in for each compile that moves.
+func (u *upgrader) casesIf(p *movingProject, d demand, standIn func(*model.Compile) *model.Compile) []intent.Case {
 	moved := changedCopy(p.now, func(project *model.Input) {
 		isKept := func(c *model.Compile) bool { return p.kept[c.Config.Key()] }
 		project.Compiles = slices.DeleteFunc(project.Compiles, isKept)
-		for _, c := range project.Compiles {
-			c.Bits32 = nil
-			change(c)
+		for i, c := range project.Compiles {
+			project.Compiles[i] = standIn(c)
 		}
 		dropIgnores(project)
 		u.asIfMoved(p, project)

@@ -63,7 +63,7 @@ func listOf(c *model.Compile) source.Span { return c.Site(model.CodeGeneration).
 // plainRemovals takes the dropped architectures out of the lists. It fails if one of them needs a substitute.
 func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool) {
 	var removals []intent.Replacement
-	for _, c := range u.casesIf(p, dropping, func(c *model.Compile) { c.Toolkit = u.Toolkit }) {
+	for _, c := range u.casesIf(p, dropping, u.withToolkit) {
 		isSubstitute := func(r intent.Replacement) bool { return r.Text != "" }
 		if len(c.Intent.Replacements) == 0 || slices.ContainsFunc(c.Intent.Replacements, isSubstitute) {
 			return nil, false
@@ -76,7 +76,7 @@ func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool)
 // plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It fails unless all the
 // files that share a list need the same, and can have it.
 func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool) {
-	cases := u.casesIf(p, adding, u.dropArchs)
+	cases := u.casesIf(p, adding, u.withoutDroppedArchs)
 	// As in a fix, the newer comes first.
 	slices.SortStableFunc(cases, func(a, b intent.Case) int {
 		return slices.CompareFunc(b.Intent.Archs, a.Intent.Archs, cuda.Arch.Compare)
@@ -109,9 +109,14 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 	return edits, true
 }
 
-// dropArchs gives a copy of a compile the new toolkit, and takes out each entry that the toolkit refuses.
-func (u *upgrader) dropArchs(c *model.Compile) {
-	c.Toolkit = u.Toolkit
+// withToolkit returns a copy of a compile that has the new toolkit.
+func (u *upgrader) withToolkit(c *model.Compile) *model.Compile {
+	return changedCompile(c, func(s *model.Settings) { s.Toolkit = u.Toolkit })
+}
+
+// withoutDroppedArchs is withToolkit, less each entry that the toolkit refuses.
+func (u *upgrader) withoutDroppedArchs(c *model.Compile) *model.Compile {
+	c = u.withToolkit(c)
 	c.ArchFlags = slices.DeleteFunc(slices.Clone(c.ArchFlags), func(flag model.ArchFlag) bool {
 		return slices.ContainsFunc(flag.Archs, u.isDropped)
 	})
@@ -122,6 +127,7 @@ func (u *upgrader) dropArchs(c *model.Compile) {
 		SASS: slices.DeleteFunc(slices.Clone(c.Code.SASS), isGone),
 		PTX:  slices.DeleteFunc(slices.Clone(c.Code.PTX), isGone),
 	}
+	return c
 }
 
 // keepsLists reports whether each compile takes its architectures from the same element after some edits.
