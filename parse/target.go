@@ -102,6 +102,11 @@ func (t *Target) loadProject(
 func (t *Target) evaluate(
 	file *source.File, cache *msbuild.Cache, options Options, overrides override.Overrides, earlier *xmltree.Document,
 ) (*model.Input, error) {
+	isFound := t.finder.isFound
+	// A hook is given the files of one commit, so it is no fault that the projects which they refer to are missing.
+	if options.Portable && !overrides.WantsDetail {
+		isFound = nil
+	}
 	project, err := vcxproj.Load(file, vcxproj.Options{
 		Overrides:   overrides,
 		Cache:       cache,
@@ -109,7 +114,7 @@ func (t *Target) evaluate(
 		Globals:     msbuild.NewNames(options.Properties, msbuild.CommandLine),
 		Environment: t.finder.environment(options),
 		Solution:    sync.OnceValue(t.solution),
-		IsFound:     t.finder.isFound,
+		IsFound:     isFound,
 		Earlier:     earlier,
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -93,4 +94,75 @@ func TestUpgradeTakesTheNewestToolkitHere(t *testing.T) {
 	}
 	expect(clean, "CUDA 12.9, the newest on this machine", "upgrade", "--gpu", "RTX 5090")
 	expect(clean, "No problems in 1 project", "--gpu", "RTX 5090")
+}
+
+// An upgrade plans without this machine's settings, and its result is checked with them.
+func TestUpgradeChecksItsResultWithThisMachinesSettings(t *testing.T) {
+	const user = "<Project>\n%s</Project>"
+	project := func(settings string) string { return fixture.Project{Toolkit: "11.8", Settings: settings}.String() }
+	for name, c := range map[string]struct {
+		files fixture.Files
+		want  string
+	}{
+		"a .user file": {
+			fixture.Files{
+				"app.vcxproj":      project(""),
+				"app.vcxproj.user": fmt.Sprintf(user, fixture.Definition("Debug", "GPUDebugInfo=false")),
+			},
+			"missing-device-debug",
+		},
+		"a variable that is set": {
+			fixture.Files{"app.vcxproj": project(fixture.Definition("Release", "AdditionalOptions=$(MY_FLAGS)"))},
+			"device-debug-in-release",
+		},
+		"a variable that is not set": {
+			fixture.Files{"app.vcxproj": project(`<Import Project="$(MY_SHEETS)\a.props" />`)},
+			"[unresolved-import]",
+		},
+		"a blank in the folders above": {
+			fixture.Files{"app.vcxproj": project("<PropertyGroup><IntDir>$(ProjectDir)obj</IntDir></PropertyGroup>")},
+			"bad-argument",
+		},
+		"a condition that MSBuild refuses": {
+			fixture.Files{"app.vcxproj": project(fixture.Definition("", "CodeGeneration=compute_35,sm_35;\ncompute_86,sm_86") +
+				`<PropertyGroup Condition="$(MY_JOBS) > 4" />`)},
+			"app.vcxproj:16:1",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := fixture.Files{}
+			for name, text := range c.files {
+				files["my code/"+name] = text
+			}
+			t.Chdir(filepath.Join(files.Write(t), "my code"))
+			t.Setenv("MY_FLAGS", "-G")
+			got := cudalint("upgrade", "--diff", "--verbose", "--toolkit", "12.0", "--gpu", "8.9")
+			if !strings.Contains(got.stderr, c.want) {
+				t.Errorf("want %q in\n%s", c.want, got.stderr)
+			}
+		})
+	}
+}
+
+func TestUpgradeNamesAProjectThatIsBuiltAlong(t *testing.T) {
+	files := fixture.Files{
+		"app.vcxproj":     `<Project><ItemGroup><ProjectReference Include="lib\lib.vcxproj" /></ItemGroup></Project>`,
+		"lib/lib.vcxproj": fixture.Project{}.String(),
+	}
+	t.Chdir(files.Write(t))
+	got := cudalint("upgrade", "--toolkit", "13.0", "--gpu", "none", "app.vcxproj")
+	if got.status != found || !strings.Contains(got.stdout, "[unread] lib.vcxproj") {
+		t.Errorf("want a step for lib.vcxproj, got the status %d and\n%s", got.status, got.stdout)
+	}
+}
+
+func TestUpgradeIsTheSameWhateverTheUserFileLeavesOut(t *testing.T) {
+	files := fixture.Files{
+		"app.vcxproj":      fixture.Project{Settings: fixture.Definition("", "CodeGeneration=compute_86,sm_86")}.String(),
+		"app.vcxproj.user": "<Project>" + fixture.Definition("", "ExcludedFromBuild=true") + "</Project>",
+	}
+	t.Chdir(files.Write(t))
+	if got := cudalint("upgrade", "--diff", "--toolkit", "13.0", "--gpu", "12.0"); !strings.Contains(got.stdout, "sm_120") {
+		t.Errorf("want sm_120 in\n%s%s", got.stdout, got.stderr)
+	}
 }

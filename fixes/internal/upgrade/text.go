@@ -165,7 +165,9 @@ var (
 	buildFileName = lazy.Sieved(`(?i)\bCUDA (\d+\.\d+)\.(?:props|targets)`)
 )
 
-func namesBuildFile(text string) bool { return mayNameToolkit(text) && buildFileName().MatchString(text) }
+func namesBuildFile(text string) bool {
+	return mayNameToolkit(text) && buildFileName().MatchString(text)
+}
 
 // elementEdits covers the text of an element and its attributes. A condition changes only where it tests that the
 // build files exist, since an import that kept the old test would vanish with the old toolkit.

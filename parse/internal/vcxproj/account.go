@@ -237,7 +237,7 @@ func (p *project) noteReferences() {
 	for n := range itemsIn(p.Document.Root) {
 		for pending := []*xmltree.Node{n}; len(pending) > 0; pending = pending[1:] {
 			path, found := p.unfoundReference(pending[0])
-			if !found || seen[path] || p.isPortable() {
+			if !found || seen[path] {
 				continue
 			}
 			seen[path] = true
