@@ -166,3 +166,21 @@ func TestUpgradeIsTheSameWhateverTheUserFileLeavesOut(t *testing.T) {
 		t.Errorf("want sm_120 in\n%s%s", got.stdout, got.stderr)
 	}
 }
+
+func TestUpgradeSparesAProjectThatFindsTheSheetByAVariable(t *testing.T) {
+	importing := func(path string) string {
+		return fixture.Project{Early: `<Import Project="` + path + `" />`, Toolkit: "$(Kit)"}.String()
+	}
+	files := fixture.Files{
+		"kit.props":     "<Project><PropertyGroup><Kit>12.4</Kit></PropertyGroup></Project>",
+		"app.vcxproj":   importing("kit.props"),
+		"other.vcxproj": importing("$(MY_SHEET)"),
+	}
+	t.Chdir(files.Write(t))
+	t.Setenv("MY_SHEET", "kit.props")
+	got := cudalint("upgrade", "--toolkit", "13.0", "--gpu", "none", "app.vcxproj")
+	if got.status != failed || !strings.Contains(got.stderr, "other.vcxproj would change with it") {
+		t.Errorf("want a refusal, got the status %d and\n%s%s", got.status, got.stdout, got.stderr)
+	}
+	expectChanged(t, files, nil)
+}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"strings"
+
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/lazy"
 	"github.com/cudalint/cudalint/internal/source"
@@ -79,17 +81,23 @@ const (
 	AnyStandardMacro     = "CCCL_IGNORE_DEPRECATED_CPP_DIALECT"
 )
 
+// These are for flags in lower case. Each starts with plain text, which a search can skip ahead to.
 var (
-	modernStandard = lazy.Regexp(`(?i)(?:std[=: ]"?(?:c|gnu)\+\+|stdcpp)(?:17|2\d|latest)`)
-	conforming     = lazy.Regexp(`(?i)Zc:preprocessor(?:[^-]|$)|experimental:preprocessor|` + AnyPreprocessorMacro)
+	modernStandard = lazy.Regexp(`std(?:[=: ]"?(?:c|gnu)\+\+|cpp)(?:17|2\d|latest)`)
+	conforming     = lazy.Regexp(`zc:preprocessor(?:[^-]|$)`)
 )
 
 // LacksStandard reports whether a toolkit's CCCL needs C++17, and some flags do not ask for it.
 func LacksStandard(toolkit cuda.Toolkit, flags string) bool {
-	return toolkit.AtLeast(13, 0) && !modernStandard().MatchString(flags)
+	return toolkit.AtLeast(13, 0) && !modernStandard().MatchString(strings.ToLower(flags))
 }
 
 // LacksPreprocessor is the same for the conforming preprocessor of cl.exe.
 func LacksPreprocessor(toolkit cuda.Toolkit, flags string) bool {
-	return toolkit.AtLeast(13, 2) && !conforming().MatchString(flags)
+	if !toolkit.AtLeast(13, 2) {
+		return false
+	}
+	flags = strings.ToLower(flags)
+	return !conforming().MatchString(flags) && !strings.Contains(flags, "experimental:preprocessor") &&
+		!strings.Contains(flags, strings.ToLower(AnyPreprocessorMacro))
 }

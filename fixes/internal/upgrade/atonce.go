@@ -20,26 +20,20 @@ import (
 func (u *upgrader) moveAtOnce(p *movingProject, edits []patch.Edit) bool {
 	before := modelOf(p.before)
 	hasOtherList := func(c *model.Compile) bool { return !hasPlainList(before, c) }
-	if len(p.kept) > 0 || !u.mayEdit(p, before.File) || slices.ContainsFunc(before.Compiles, hasOtherList) {
+	if len(p.kept) > 0 || slices.ContainsFunc(before.Compiles, hasOtherList) {
 		return false
 	}
-	removals, canRemove := u.plainRemovals(p)
-	additions, canAdd := u.plainAdditions(p)
-	if !canRemove || !canAdd || len(removals)+len(additions) == 0 {
-		return false
-	}
-	edits = slices.Concat(edits, removals, additions)
-	revision, ok := patch.Revision{}.With(edits)
+	removals, ok := u.plainRemovals(p)
 	if !ok {
+		return false
+	}
+	edits = slices.Concat(edits, removals, u.plainAdditions(p))
+	revision, ok := patch.Revision{}.With(edits)
+	if !ok || len(revision) == 0 {
 		return false
 	}
 	read, err := opaque.Get(p.before.Box).LoadForUpgrade(revision.Over(u.files))
 	if err != nil || !keepsLists(before, modelOf(read), edits) {
-		return false
-	}
-	moved := *p
-	moved.now = read
-	if u.reasonNotArrived(&moved) != nil {
 		return false
 	}
 	p.fixed, p.now = revision, read
@@ -49,13 +43,12 @@ func (u *upgrader) moveAtOnce(p *movingProject, edits []patch.Edit) bool {
 // hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own
 // file, and nothing else in its command or a device link bears on them.
 func hasPlainList(project *model.Input, c *model.Compile) bool {
-	site := c.Site(model.CodeGeneration)
-	list := site.Written
+	list := listOf(c)
 	isElsewhere := func(flag model.ArchFlag) bool { return !list.Contains(flag.Arg.Origin.Word) }
-	isSpelledOut := list.File == project.File && list.Text() == site.Value.Known() &&
-		!strings.ContainsAny(list.Text(), " \t\r\n") && !slices.ContainsFunc(c.ArchFlags, isElsewhere)
+	isSpelledOut := list.File == project.File && !strings.ContainsAny(list.Text(), " \t\r\n<$%") &&
+		!slices.ContainsFunc(c.ArchFlags, isElsewhere)
 	isSound := c.Code != nil && len(c.ArchFlags) > 0 && len(c.Faults)+len(c.Conflicts) == 0
-	return isSpelledOut && isSound && c.Link == nil && c.Bits32 == nil
+	return isSpelledOut && isSound && c.Link == nil
 }
 
 func listOf(c *model.Compile) source.Span { return c.Site(model.CodeGeneration).Written }
@@ -73,9 +66,9 @@ func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool)
 	return editsFor(removals), true
 }
 
-// plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It fails unless all the
-// files that share a list need the same, and can have it.
-func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool) {
+// plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It leaves all of that
+// to the later steps, unless the files that share a list need the same, and can have it.
+func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit) {
 	cases := u.casesIf(p, adding, u.withoutDroppedArchs)
 	// As in a fix, the newer comes first.
 	slices.SortStableFunc(cases, func(a, b intent.Case) int {
@@ -89,7 +82,7 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 	ends := map[source.Span]int{}
 	for _, c := range cases {
 		if c.Intent.Goal != intent.AddArch || mayBreak(c) || len(c.Sources) < len(c.Compile.Sources) {
-			return nil, false
+			return nil
 		}
 		key := reader{c.Config, c.Sources[0].Span}
 		needs[key] = append(needs[key], without(c.Intent.Archs, needs[key])...)
@@ -99,14 +92,14 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 	for _, c := range modelOf(p.before).Compiles {
 		need := needs[reader{c.Config, c.Sources[0].Span}]
 		if others, isShared := added[listOf(c)]; isShared && !slices.Equal(others, need) {
-			return nil, false
+			return nil
 		}
 		added[listOf(c)] = need
 	}
 	for list, end := range ends {
 		edits = append(edits, patch.Insertion(list.File, end, ";"+patch.CodeGenerationList(added[list])))
 	}
-	return edits, true
+	return edits
 }
 
 // withToolkit returns a copy of a compile that has the new toolkit.

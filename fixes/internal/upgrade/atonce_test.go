@@ -1,7 +1,9 @@
 package upgrade
 
 import (
+	"bytes"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +13,7 @@ import (
 	"github.com/cudalint/cudalint/parse"
 )
 
-// movedWithoutFixer returns app.vcxproj after a move from CUDA 12.4 to 13.0. Only a Fixer and a move at once add to
+// movedWithoutFixer returns the changed files, joined, after a move from CUDA 12.4 to 13.0. Only a Fixer and a move at once add to
 // a project's own list, so an architecture that is added here shows that the project was moved at once.
 func movedWithoutFixer(t *testing.T, files fixture.Files, gpus ...string) string {
 	t.Helper()
@@ -32,7 +34,7 @@ func movedWithoutFixer(t *testing.T, files fixture.Files, gpus ...string) string
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(move.Revision.Contents()[move.FirstProject])
+	return string(bytes.Join(slices.Collect(maps.Values(move.Revision.Contents())), nil))
 }
 
 const sm61, sm86, sm89, sm120 = "compute_61,sm_61", "compute_86,sm_86", "compute_89,sm_89", "compute_120,sm_120"
@@ -81,7 +83,7 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 		},
 		"a list over several lines": {project: fixture.Project{Settings: listing(sm61, "\n"+sm86)}},
 		"a list that inherits":      {project: fixture.Project{Settings: listing(sm89) + listing(sm86, "%(CodeGeneration)")}},
-		"a substitute":              {project: fixture.Project{Settings: listing(sm61)}},
+		"a substitute":              {project: fixture.Project{Settings: listing(sm86, "compute_101,sm_101")}},
 		"a device link":             {project: fixture.Project{Settings: plain + fixture.Definition("", "GenerateRelocatableDeviceCode=true")}},
 		"32-bit code":               {project: fixture.Project{Settings: plain, Configs: []string{"Debug|Win32", "Debug|x64"}}},
 		"a flag that forbids -gencode": {
@@ -104,6 +106,25 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 				Items:    kernel + `<!-- cudalint: ignore ptx-only-for-gpu --><CudaCompile Include="b.cu" />`,
 			},
 		},
+		"a file with flags of its own is meant to lack it": {
+			project: fixture.Project{
+				Settings: plain,
+				Items:    `<!-- cudalint: ignore ptx-only-for-gpu --><CudaCompile Include="b.cu" Defines="B" />` + kernel,
+			},
+		},
+		"a flag that may be refused": {
+			project: fixture.Project{Settings: plain + fixture.Definition("", "AdditionalOptions=-dopt=on -G")},
+		},
+		"a list in a sheet that a PTX file shares": {
+			project: fixture.Project{Settings: `<Import Project="archs.props" />`},
+			others: fixture.Files{
+				"archs.props": "<Project>" + listing(sm86) + "</Project>",
+				"other.vcxproj": fixture.Project{
+					Settings: `<Import Project="archs.props" />`,
+					Items:    `<CudaCompile Include="b.cu" NvccCompilation="ptx" />`,
+				}.String(),
+			},
+		},
 		"a sheet changes too": {
 			project: fixture.Project{Early: `<Import Project="paths.props" />`, Settings: plain},
 			others:  fixture.Files{"paths.props": "<Project><PropertyGroup><A>$(CUDA_PATH_V12_4)</A></PropertyGroup></Project>"},
@@ -117,9 +138,21 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files := fixture.Files{"app.vcxproj": c.project.String()}
 			maps.Copy(files, c.others)
-			if got := movedWithoutFixer(t, files, "12.0"); strings.Contains(got, sm120) || !strings.Contains(got, "CUDA 13.0") {
-				t.Errorf("want the new toolkit and no sm_120, got\n%s", got)
+			got := movedWithoutFixer(t, files, "12.0")
+			if strings.Contains(got, sm120) || strings.Contains(got, ";<") || !strings.Contains(got, "CUDA 13.0") {
+				t.Errorf("want the new toolkit and no addition, got\n%s", got)
 			}
 		})
+	}
+}
+
+func TestListOfAConfigurationThatKeepsItsToolkitIsNotMovedAtOnce(t *testing.T) {
+	const kits = `<PropertyGroup><Kit>12.4</Kit><Kit Condition="'$(Platform)'=='Win32'">11.8</Kit></PropertyGroup>`
+	project := fixture.Project{
+		Configs: []string{"Debug|Win32", "Debug|x64"}, Early: kits, Toolkit: "$(Kit)", Settings: listing(sm61, sm86),
+	}
+	got := movedWithoutFixer(t, fixture.Files{"app.vcxproj": project.String()})
+	if !strings.Contains(got, sm61) || !strings.Contains(got, "<Kit>13.0") {
+		t.Errorf("want the new toolkit and the old list, got\n%s", got)
 	}
 }
