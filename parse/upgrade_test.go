@@ -15,7 +15,7 @@ func TestReadingForAnUpgradeLeadsBackToWhatWasAsked(t *testing.T) {
 	files := fixture.Around("{B}.Debug|x64.ActiveCfg = Release|x64")
 	for name, options := range map[string]parse.Options{
 		"nothing":         {},
-		"a configuration": {Properties: map[string]string{"Configuration": "Debug"}},
+		"a configuration": {Properties: map[string]string{"Configuration": "Release"}},
 		"a toolkit":       {Toolkit: cuda.Toolkit{Major: 11, Minor: 8}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -31,8 +31,9 @@ func TestReadingForAnUpgradeLeadsBackToWhatWasAsked(t *testing.T) {
 			if diff := cmp.Diff(want.Units(), got.Units()); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
-			if mappings := opaque.Get(got.Box).Model.Mappings; len(mappings) != 1 {
-				t.Errorf("want the solution's one mapping, got %v", mappings)
+			wanted, mappings := opaque.Get(want.Box).Model.Mappings, opaque.Get(got.Box).Model.Mappings
+			if len(mappings) != len(wanted) {
+				t.Errorf("want the mappings %v, got %v", wanted, mappings)
 			}
 		})
 	}
