@@ -68,7 +68,7 @@ type lazyCode struct {
 }
 
 func codeOf(in *outline) *code {
-	in.code.once.Do(func() { in.code.code = readCode(in.file.Path, in.file.Text) })
+	in.code.once.Do(func() { in.code.code = readCode(in) })
 	return in.code.code
 }
 
@@ -80,11 +80,11 @@ type codeReader struct {
 	openAtIf []int32
 }
 
-func readCode(path, text string) *code {
-	const usualTokenLength = 3 // with its share of blanks and comments
-	r := codeReader{code: &code{path: path, source: text}, open: nowhere}
-	r.tokens = make([]codeToken, 0, len(text)/usualTokenLength)
-	l := lexer{text: text}
+func readCode(in *outline) *code {
+	const tokensForAWord = 3 // at most, in usual code
+	r := codeReader{code: &code{path: in.file.Path, source: in.file.Text}, open: nowhere}
+	r.tokens = make([]codeToken, 0, in.wordCount*tokensForAWord)
+	l := lexer{text: r.source}
 	var line []token
 	for t := l.next(); t.kind != endOfFile; t = l.next() {
 		if t.kind != directiveStart {

@@ -217,6 +217,15 @@ func (w *walk) evaluateTerms(at source.Span, terms []term) value {
 	if len(terms) == 0 || len(terms) == 1 && terms[0].kind == otherTerm { // such as a string
 		return value{}
 	}
+	if name, isNegated, isThatAlone := testedName(terms); isThatAlone { // as most conditions are
+		m := w.macro(name)
+		result := m.isDefined()
+		if isNegated {
+			result = not(result)
+		}
+		result.testsArch = m.testsArch && name != archSymbol
+		return result
+	}
 	e := evaluator{terms: terms, walk: w}
 	result := e.expression(1)
 	if e.err != nil {
@@ -227,6 +236,17 @@ func (w *walk) evaluateTerms(at source.Span, terms []term) value {
 	}
 	result.testsArch = w.testsArch(terms)
 	return result
+}
+
+// testedName reads the terms of an #ifdef or an #ifndef. It reports false for any others.
+func testedName(terms []term) (name symbol, isNegated, isThatAlone bool) {
+	if isNegated = len(terms) > 0 && terms[0].kind == notTerm; isNegated {
+		terms = terms[1:]
+	}
+	if len(terms) != 2 || terms[0].kind != definedTerm || terms[1].kind != nameTerm {
+		return 0, false, false
+	}
+	return symbol(terms[1].number), isNegated, true
 }
 
 // testsArch passes over "defined(__CUDA_ARCH__)", which is true of every architecture.

@@ -123,7 +123,7 @@ func (a *answer) holdsUnder(macros []flagMacro) bool {
 	rest := a.macros
 	for _, flag := range macros {
 		switch {
-		case !a.consulted.get(int(flag.name)):
+		case !a.consulted.get(uint32(flag.name)):
 		case len(rest) == 0 || rest[0] != flag:
 			return false
 		default:
@@ -151,7 +151,7 @@ func ask[About comparable, Result any](w *walk, u unitInput, about About, result
 	}
 	w.enterUnit(u)
 	found := result()
-	hadNoSay := func(flag flagMacro) bool { return !w.consulted.get(int(flag.name)) }
+	hadNoSay := func(flag flagMacro) bool { return !w.consulted.get(uint32(flag.name)) }
 	heeded := slices.DeleteFunc(slices.Clone(u.macros), hadNoSay)
 	all.known = append(all.known, answer{macros: heeded, consulted: w.consulted, result: found})
 	return found

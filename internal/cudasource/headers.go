@@ -24,10 +24,12 @@ type Index struct {
 	// lookups holds the file that a name has in a folder, or nil. headers has each file once, by its path.
 	lookups parallel.Map[lookup, *header]
 	headers parallel.Map[string, *header]
-	count   atomic.Int32
+	count   atomic.Uint32
 	// listed holds the search paths by the folders that the flags name, and distinct by those of them that count.
 	listed   parallel.Map[lookup, *searchPath]
 	distinct parallel.Map[string, *searchPath]
+	// toolkits holds the answers of isToolkits.
+	toolkits parallel.Map[string, bool]
 	answers  parallel.Map[question, *answers]
 	// outside is by the name in an include.
 	outside parallel.Map[string, *outsideHeader]
@@ -40,7 +42,7 @@ type lookup struct{ dir, name string }
 type header struct {
 	path, dir string
 	// number tells it from the others.
-	number int
+	number uint32
 	// plain and surveyed return its outline in each vocabulary.
 	plain, surveyed func() (*outline, error)
 }
@@ -59,7 +61,7 @@ func (x *Index) newHeader(path string) *header {
 	return &header{
 		path:     path,
 		dir:      pathname.Parent(path),
-		number:   int(x.count.Add(1)),
+		number:   x.count.Add(1),
 		plain:    outlineIn(plainVocabulary),
 		surveyed: outlineIn(surveyVocabulary),
 	}
@@ -112,7 +114,7 @@ func (x *Index) searchPath(dir string, lists ...[]unknown.Text) *searchPath {
 		var dirs []string
 		for _, folder := range folders {
 			entry, found := x.Files.Find(pathname.Join(dir, folder))
-			if found && entry.IsDir && !x.isToolkits(entry.Path) {
+			if found && entry.IsDir && !x.toolkits.Get(entry.Path, func() bool { return x.isToolkits(entry.Path) }) {
 				dirs = appendNew(dirs, entry.Path)
 			}
 		}

@@ -89,8 +89,7 @@ func (l *lexer) skipTo(end int) {
 	l.at = end
 }
 
-// A startKind is what a byte is at the start of a token. The kinds up to operatorByte mean nothing to an outline,
-// and those from letterByte on start a word or a number.
+// A startKind is what a byte is at the start of a token. The kinds up to operatorByte mean nothing to an outline.
 type startKind uint8
 
 const (

@@ -46,7 +46,7 @@ func lostName(added, present *reach) model.Feature {
 
 func (s *lossSearch) gatherMacros() {
 	for _, macro := range s.present.guardedMacros {
-		if !s.added.macros.get(int(macro)) {
+		if !s.added.macros.get(uint32(macro)) {
 			s.everywhere[s.added.walk.index.symbols.name(macro)] = true
 		}
 	}
@@ -204,7 +204,7 @@ func (s *lossSearch) firstUse(name string) model.Feature {
 func (s *lossSearch) isSupplied(name string) bool {
 	w := s.added.walk
 	macro := w.index.symbols.of(name)
-	if s.added.macros.get(int(macro)) || w.macro(macro).defined == surelyDefined {
+	if s.added.macros.get(uint32(macro)) || w.macro(macro).defined == surelyDefined {
 		return true
 	}
 	if w.arch > s.present.walk.arch && (strings.HasPrefix(name, "__") || strings.HasPrefix(name, "atomic")) {

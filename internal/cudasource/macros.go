@@ -12,7 +12,7 @@ import (
 )
 
 // A symbol is the number of a macro's name, so that a walk needs no map. The builtins have the first ones.
-type symbol int32
+type symbol uint32
 
 // symbols numbers the names. It is safe for concurrent use.
 type symbols struct {
@@ -52,17 +52,17 @@ func (s *symbols) name(of symbol) string {
 // sparse is an array without an end, which takes memory only around the elements that are used.
 type sparse[T any] struct{ pages []*[pageSize]T }
 
-const pageSize = 32
+const pageSize = 64
 
-func (s *sparse[T]) get(i int) (element T) {
-	if page := i / pageSize; page < len(s.pages) && s.pages[page] != nil {
+func (s *sparse[T]) get(i uint32) (element T) {
+	if page := int(i / pageSize); page < len(s.pages) && s.pages[page] != nil {
 		return s.pages[page][i%pageSize]
 	}
 	return element
 }
 
-func (s *sparse[T]) at(i int) *T {
-	page := i / pageSize
+func (s *sparse[T]) at(i uint32) *T {
+	page := int(i / pageSize)
 	if page >= len(s.pages) {
 		s.pages = append(s.pages, make([]*[pageSize]T, page+1-len(s.pages))...)
 	}
@@ -121,24 +121,24 @@ const seeLarge = math.MaxUint32
 
 func (t *macroTable) set(name symbol, m macro) {
 	if m.number < 0 || m.number >= seeLarge {
-		*t.large.at(int(name)) = m.number
+		*t.large.at(uint32(name)) = m.number
 		m.number = seeLarge
 	}
-	*t.small.at(int(name)) = smallMacro{uint32(m.number), m.known, m.testsArch, m.testsVersion, m.defined}
+	*t.small.at(uint32(name)) = smallMacro{uint32(m.number), m.known, m.testsArch, m.testsVersion, m.defined}
 }
 
 func (t *macroTable) get(name symbol) macro {
-	m := t.small.get(int(name))
+	m := t.small.get(uint32(name))
 	number := int64(m.number)
 	if number == seeLarge {
-		number = t.large.get(int(name))
+		number = t.large.get(uint32(name))
 	}
 	return macro{value{number, m.known, m.testsArch, m.testsVersion}, m.defined}
 }
 
 // macro returns what a name stands for by now.
 func (w *walk) macro(name symbol) macro {
-	*w.consulted.at(int(name)) = true
+	*w.consulted.at(uint32(name)) = true
 	m := w.macros.get(name)
 	if m.defined == neverSeen && int(name) < len(builtins) {
 		return builtins[name].in(w.pass)
@@ -158,10 +158,7 @@ func (w *walk) define(file *outline, m *mark, state branch) {
 	if state.dropped && (!state.byArch || w.macro(m.macro).defined != neverSeen) {
 		return
 	}
-	var body value
-	if terms := file.termsOf(m); len(terms) > 0 {
-		body = w.evaluateTerms(file.span(m), terms)
-	}
+	body := w.evaluateTerms(file.span(m.at), file.termsOf(m))
 	next := macro{defined: maybeDefined}
 	switch {
 	case state.dropped || state.certain && m.kind == undefEvent:

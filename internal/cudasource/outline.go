@@ -30,8 +30,9 @@ type outline struct {
 	aliased []string
 	// code is what a survey has worked out about the file.
 	code lazyCode
-	// spelled has the identifiers of the code.
-	spelled sieve
+	// spelled has the identifiers of the code, and wordCount says about how many words and numbers it has.
+	spelled   sieve
+	wordCount int
 	// mentioned holds the answers of mentions, which each unit that includes the file asks for.
 	mentioned parallel.Map[string, bool]
 }
@@ -72,6 +73,7 @@ type eventKind uint8
 
 const (
 	wordEvent    eventKind = iota // a watched identifier
+	surveyEvent                   // one that a survey must judge
 	deviceEvent                   // one of deviceWords or kernelWords
 	asmEvent                      // the text of a string in an asm statement
 	includeEvent                  // the text is the header's name
@@ -98,7 +100,7 @@ type mark struct {
 	at       extent
 	// context is the bytes of a word's statement or of a header's name, or the terms of a condition or of a macro's value.
 	context extent
-	// macro is the name that is defined or undefined, or the word.
+	// macro is the name that is defined or undefined, or the word of a surveyEvent.
 	macro symbol
 }
 
@@ -115,10 +117,10 @@ type event struct {
 	macro    symbol
 }
 
-func (o *outline) span(m *mark) source.Span { return o.file.Span(int(m.at.start), int(m.at.end)) }
+func (o *outline) span(at extent) source.Span { return o.file.Span(int(at.start), int(at.end)) }
 
 func (o *outline) event(m *mark) event {
-	e := event{kind: m.kind, span: o.span(m), isAngled: m.isAngled, context: m.context, macro: m.macro}
+	e := event{kind: m.kind, span: o.span(m.at), isAngled: m.isAngled, context: m.context, macro: m.macro}
 	e.text = e.span.Text()
 	switch {
 	case m.kind == includeEvent:
@@ -166,6 +168,7 @@ type wordRole uint8
 
 const (
 	watched wordRole = 1 << iota
+	surveyed
 	companion
 	startsAsm
 	showsDevice
@@ -192,7 +195,7 @@ func (v *vocabulary) isNPP(word string) bool { return v.watchesNPP && strings.Ha
 func (v *vocabulary) roleOf(word string) wordRole {
 	switch {
 	case v.isNPP(word):
-		return watched
+		return watched | surveyed
 	case v.sieve.mayHave(hashOf(word)):
 		return v.roles[word]
 	}
@@ -219,7 +222,7 @@ var (
 	plainVocabulary  = sync.OnceValue(newVocabulary)
 	surveyVocabulary = sync.OnceValue(func() *vocabulary {
 		v := newVocabulary()
-		v.add(watched, surveyWords()...)
+		v.add(watched|surveyed, surveyWords()...)
 		v.watchesNPP = true
 		return v
 	})
@@ -252,6 +255,10 @@ func outlineOf(file *source.File, words *vocabulary, symbols *symbols) *outline 
 	const bytesForABit = 4 // which leaves about one bit in twenty set
 	o := outliner{lexer: lexer{text: file.Text}, words: words, symbols: symbols}
 	o.outline = &outline{file: file, spelled: newSieve(len(file.Text) / bytesForABit)}
+	// Most marks are directives, with a term or two each.
+	const shortDirective = 16
+	directives := min(strings.Count(file.Text, "#"), len(file.Text)/shortDirective)
+	o.marks, o.terms = make([]mark, 0, directives), make([]term, 0, directives)
 	for o.at < len(o.text) {
 		o.skipPlain()
 		if t := o.next(); t.kind == directiveStart {
@@ -276,30 +283,35 @@ func (o *outliner) add(kind eventKind, at token) *mark {
 // It stops ahead of anything that takes the lexer to understand.
 func (o *outliner) skipPlain() {
 	text, at := o.text, o.at
-plain:
-	for at < len(text) {
-		switch kind := startKinds[text[at]]; {
-		case kind <= operatorByte:
+	heeded, spelled := o.words.sieve, o.spelled
+	for {
+		for at < len(text) && startKinds[text[at]] <= operatorByte {
 			at++
-		case kind >= letterByte:
-			end := at + wordLength(text[at:])
-			if end < len(text) && startKinds[text[end]] == quoteByte { // as in R"(text)" and 1'000
-				break plain
-			}
-			if word := text[at:end]; kind != digitByte {
-				hash := hashOf(word)
-				if o.words.sieve.mayHave(hash) || o.words.isNPP(word) {
-					break plain
-				}
-				o.spelled.add(hash)
-			}
-			at = end
-		case kind == endByte && len(o.open.words) == 0:
+		}
+		if at == len(text) {
+			break
+		}
+		kind := startKinds[text[at]]
+		if kind == endByte && len(o.open.words) == 0 {
 			at++
 			o.open.restart(at)
-		default:
-			break plain
+			continue
 		}
+		word := text[at : at+wordLength(text[at:])]
+		end := at + len(word)
+		// A quote may go on with a word, as in R"(text)" and 1'000.
+		if word == "" || end < len(text) && startKinds[text[end]] == quoteByte {
+			break
+		}
+		if kind != digitByte {
+			hash := hashOf(word)
+			if heeded.mayHave(hash) || o.words.isNPP(word) {
+				break
+			}
+			spelled.add(hash)
+		}
+		o.wordCount++
+		at = end
 	}
 	o.skipTo(at)
 }
@@ -308,6 +320,7 @@ func (o *outliner) readCode(t token) {
 	switch {
 	case t.kind == identifier || t.text == launch:
 		o.spelled.add(hashOf(t.text))
+		o.wordCount++
 		if role := o.words.roleOf(t.text); role != 0 {
 			o.readWord(t, role)
 		}
@@ -335,7 +348,10 @@ func (o *outliner) readWord(t token, role wordRole) {
 	}
 	if role&watched != 0 {
 		o.open.words = append(o.open.words, len(o.marks))
-		o.add(wordEvent, t).macro = o.symbols.of(t.text)
+		word := o.add(wordEvent, t)
+		if role&surveyed != 0 {
+			word.kind, word.macro = surveyEvent, o.symbols.of(t.text)
+		}
 	}
 }
 
@@ -489,8 +505,8 @@ func (o *outliner) noteGuard(macro symbol) {
 		return
 	}
 	last := &o.marks[len(o.marks)-1]
-	guard := []term{{kind: notTerm}, {kind: definedTerm}, {kind: nameTerm, number: int64(macro)}}
-	last.isGuard = slices.Equal(o.termsOf(last), guard)
+	tested, isNegated, isThatAlone := testedName(o.termsOf(last))
+	last.isGuard = isThatAlone && isNegated && tested == macro
 	o.isOnce = o.isOnce || last.isGuard && len(o.marks) == 1
 }
 

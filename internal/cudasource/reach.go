@@ -69,16 +69,16 @@ func (r *reach) trace(in *outline, m *mark, state branch) {
 	case defineEvent:
 		r.noteMacro(m.macro, state)
 	case undefEvent:
-		*r.shims.at(int(m.macro)) = false
+		*r.shims.at(uint32(m.macro)) = false
 	case includeEvent:
 		r.headers = append(r.headers, headerOf(in.event(m)))
 	case errorEvent:
 		if state.byArch {
-			r.refuse("an #error for that architecture", in.span(m), state)
+			r.refuse("an #error for that architecture", in.span(m.at), state)
 		}
 	case wordEvent:
-		if in.span(m).Text() == staticAssert && r.failsAssertion(in, in.event(m)) {
-			r.refuse("a static_assert against that architecture", in.span(m), state)
+		if in.span(m.at).Text() == staticAssert && r.failsAssertion(in, in.event(m)) {
+			r.refuse("a static_assert against that architecture", in.span(m.at), state)
 		}
 	default:
 	}
@@ -99,19 +99,19 @@ func (r *reach) noteGap(in *outline, m *mark, state branch) {
 
 // noteMacro takes no macro for a shim that hangs on an open question such as "#ifdef USE_HIP".
 func (r *reach) noteMacro(name symbol, state branch) {
-	*r.macros.at(int(name)) = true
+	*r.macros.at(uint32(name)) = true
 	if state.byArch {
 		r.guardedMacros = append(r.guardedMacros, name)
 	}
 	if !state.skipped && (state.certain || state.byArch || state.byVersion) {
-		*r.shims.at(int(name)) = true
+		*r.shims.at(uint32(name)) = true
 	}
 }
 
 // hasShim reports whether the code or its flags can be relied on to have defined a macro by now.
 func (r *reach) hasShim(name string) bool {
 	macro := r.walk.index.symbols.of(name)
-	return r.walk.macro(macro).defined == surelyDefined || r.shims.get(int(macro))
+	return r.walk.macro(macro).defined == surelyDefined || r.shims.get(uint32(macro))
 }
 
 func (r *reach) refuse(name string, at source.Span, state branch) {

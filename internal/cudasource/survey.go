@@ -3,6 +3,7 @@ package cudasource
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -103,7 +104,7 @@ func surveyWords() (words []string) {
 			words = append(words, name.Word())
 		}
 	}
-	return words
+	return slices.AppendSeq(words, maps.Keys(goneFeatures()))
 }
 
 // A surveyor gathers the names from the table as the walk meets them. It judges them at the end, when all that
@@ -115,8 +116,8 @@ type surveyor struct {
 	arch     int
 	walk     *walk
 	suspects []suspect
-	// included are the headers that were not found in the project, in lower case.
-	included []string
+	// included are the headers that were not found in the project.
+	included []*outsideHeader
 	// lacksHeader says that one of them is in quotes, and neither the toolkit's nor the system's.
 	lacksHeader bool
 	// usualShims says of the macros that may be defined whether the usual build has them.
@@ -126,7 +127,7 @@ type surveyor struct {
 // A suspect is a word that is a break if it is CUDA's name.
 type suspect struct {
 	in   *outline
-	span source.Span
+	at   extent
 	name *names.Name
 	// isCertain says that no #if of unknown outcome stands around it.
 	isCertain bool
@@ -139,7 +140,7 @@ func (s *surveyor) visit(in *outline, e event, state branch) {
 	case includeEvent:
 		noteCCCL(&s.CCCL, s.walk, e, state)
 		s.noteHeader(e)
-	case wordEvent:
+	case surveyEvent:
 		if !s.isShimmed(e.macro, state) {
 			s.noteWord(in, e, state)
 			s.noteFeature(e)
@@ -202,7 +203,7 @@ func outsideHeaderOf(include event) *outsideHeader {
 
 func (s *surveyor) noteHeader(e event) {
 	header := s.walk.index.outside.Get(e.text, func() *outsideHeader { return outsideHeaderOf(e) })
-	s.included = append(s.included, header.lowerCase)
+	s.included = append(s.included, header)
 	s.lacksHeader = s.lacksHeader || !e.isAngled && !header.isKnown
 	if header.mayBringDriver && s.lacksDriverVersion() {
 		s.walk.macros.set(driverVersionSymbol, macro{}) // the builtin applies
@@ -220,8 +221,9 @@ func (s *surveyor) noteWord(in *outline, e event, state branch) {
 		hasLostForm := slices.ContainsFunc(name.Forms, func(f names.Form) bool { return f.GoneFrom(s.toolkit) })
 		isGone := name.GoneFrom(s.toolkit) && name.Kind != names.Header
 		if (isGone || hasLostForm) && s.mayBe(name, e.span) {
-			followsVoidGuard := s.lacksDriverVersion() && s.walk.consulted.get(int(driverVersionSymbol))
-			s.suspects = append(s.suspects, suspect{in, e.span, name, state.certain, followsVoidGuard})
+			followsVoidGuard := s.lacksDriverVersion() && s.walk.consulted.get(uint32(driverVersionSymbol))
+			at := extentOf(e.span.Start, e.span.End)
+			s.suspects = append(s.suspects, suspect{in, at, name, state.certain, followsVoidGuard})
 		}
 	}
 }
@@ -282,8 +284,9 @@ func (s *surveyor) finish() model.Survey {
 		if !word.isCertain && s.lacksLibrary(word.name.Library) {
 			continue
 		}
-		if u.mayName(word.name) && u.breaks(codeOf(word.in).placeAt(word.span.Start), word.name, s.toolkit) {
-			s.add(word.name, word.span)
+		span := word.in.span(word.at)
+		if u.mayName(word.name) && u.breaks(codeOf(word.in).placeAt(span.Start), word.name, s.toolkit) {
+			s.add(word.name, span)
 			if word.followsVoidGuard {
 				s.Removed[len(s.Removed)-1].Message += ". A test of CUDA_VERSION is no guard without <cuda.h>"
 			}
@@ -297,8 +300,8 @@ func (s *surveyor) finish() model.Survey {
 // that is not on disk may include anything.
 func (s *surveyor) mayInclude(moved *names.Name) bool {
 	// The table knows only the public headers.
-	mayBringIt := func(header string) bool {
-		return slices.Contains(moved.BroughtBy, header) || strings.Contains(header, "/detail/")
+	mayBringIt := func(header *outsideHeader) bool {
+		return slices.Contains(moved.BroughtBy, header.lowerCase) || strings.Contains(header.lowerCase, "/detail/")
 	}
 	return !s.DirectCCCL.Exists() || s.lacksHeader || slices.ContainsFunc(s.included, mayBringIt)
 }
@@ -316,9 +319,9 @@ var libraryHeaders = map[names.Library][]string{
 // lacksLibrary reports whether the unit is known to include no header of a library.
 func (s *surveyor) lacksLibrary(library names.Library) bool {
 	starts := libraryHeaders[library]
-	isItsHeader := func(header string) bool {
+	isItsHeader := func(header *outsideHeader) bool {
 		return slices.ContainsFunc(starts, func(start string) bool {
-			return strings.HasPrefix(pathname.Base(header), start)
+			return strings.HasPrefix(pathname.Base(header.lowerCase), start)
 		})
 	}
 	return len(starts) > 0 && !s.lacksHeader && !slices.ContainsFunc(s.included, isItsHeader)

@@ -177,9 +177,9 @@ func (w *walk) enterFile(h *header, state branch) {
 func (w *walk) follow(h *header, file *outline, state branch) (hasSkipped bool) {
 	outside := len(w.open)
 	includes := 0
+	w.current = file
 	for i := range file.marks {
 		m := &file.marks[i]
-		w.current = file
 		switch m.kind {
 		case ifEvent:
 			w.open = append(w.open, conditional{outer: state, taken: truthValue(false)})
@@ -198,6 +198,7 @@ func (w *walk) follow(h *header, file *outline, state branch) (hasSkipped bool) 
 		case includeEvent:
 			if !state.skipped {
 				w.include(h, m, &file.links[includes], state)
+				w.current = file
 			}
 			includes++
 			hasSkipped = hasSkipped || state.skipped
@@ -219,7 +220,7 @@ func (w *walk) follow(h *header, file *outline, state branch) (hasSkipped bool) 
 }
 
 func (w *walk) enterBranch(file *outline, m *mark) branch {
-	condition := w.evaluateTerms(file.span(m), file.termsOf(m))
+	condition := w.evaluateTerms(file.span(m.at), file.termsOf(m))
 	if m.isGuard && !condition.known {
 		condition = truthValue(true)
 	}

@@ -108,7 +108,10 @@ func All() []*Name { return load().all }
 // WithWord returns the names whose Word this is, in whatever scope.
 func WithWord(word string) []*Name {
 	byWord := load().byWord
-	family := byWord[Family(word)]
+	var family []*Name
+	if pattern := Family(word); pattern != "" {
+		family = byWord[pattern]
+	}
 	if family == nil {
 		return byWord[word]
 	}
