@@ -89,7 +89,7 @@ func (l *lexer) skipTo(end int) {
 	l.at = end
 }
 
-// A startKind is what a byte is at the start of a token. The kinds up to operatorByte mean nothing to an outline.
+// A startKind is what a byte is at the start of a token. The kinds up to digitByte mean nothing to an outline.
 type startKind uint8
 
 const (
@@ -97,24 +97,22 @@ const (
 	newlineByte                   // which ends a directive
 	loneByte                      // a token by itself, whatever follows
 	operatorByte                  // which may take a second character
-	endByte                       // a lone byte that ends a statement
-	quoteByte
-	otherByte
-	letterByte
-	rawByte // an R, which may start a raw string
 	digitByte
+	endByte    // a lone byte that ends a statement
+	letterByte // but no R, which may start a raw string
+	otherByte
 )
 
 var startKinds = func() (kinds [256]startKind) {
 	for c := range kinds {
 		kinds[c] = otherByte
-		if wordBytes[c] {
+		if wordBytes[c] && c != 'R' {
 			kinds[c] = letterByte
 		}
 	}
 	for kind, bytes := range [...]string{
 		blankByte: " \t\r", newlineByte: "\n", loneByte: "()[],.:+-*^~?%", operatorByte: ">=!&|", endByte: ";{}",
-		quoteByte: `"'`, rawByte: "R", digitByte: "0123456789",
+		digitByte: "0123456789",
 	} {
 		for _, c := range bytes {
 			kinds[c] = startKind(kind)

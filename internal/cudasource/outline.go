@@ -30,7 +30,7 @@ type outline struct {
 	aliased []string
 	// code is what a survey has worked out about the file.
 	code lazyCode
-	// spelled has the identifiers of the code, and wordCount says about how many words and numbers it has.
+	// spelled has the identifiers of the code, and wordCount says about how many it has.
 	spelled   sieve
 	wordCount int
 	// mentioned holds the answers of mentions, which each unit that includes the file asks for.
@@ -283,35 +283,33 @@ func (o *outliner) add(kind eventKind, at token) *mark {
 // It stops ahead of anything that takes the lexer to understand.
 func (o *outliner) skipPlain() {
 	text, at := o.text, o.at
-	heeded, spelled := o.words.sieve, o.spelled
 	for {
-		for at < len(text) && startKinds[text[at]] <= operatorByte {
+		for at < len(text) && startKinds[text[at]] <= digitByte {
 			at++
 		}
-		if at == len(text) {
-			break
-		}
-		kind := startKinds[text[at]]
-		if kind == endByte && len(o.open.words) == 0 {
+		length := wordLength(text[at:])
+		if length == 0 {
+			if at == len(text) || startKinds[text[at]] != endByte || len(o.open.words) > 0 {
+				break
+			}
 			at++
 			o.open.restart(at)
 			continue
 		}
-		word := text[at : at+wordLength(text[at:])]
-		end := at + len(word)
-		// A quote may go on with a word, as in R"(text)" and 1'000.
-		if word == "" || end < len(text) && startKinds[text[end]] == quoteByte {
-			break
-		}
-		if kind != digitByte {
+		if isInNumber := at > o.at && startKinds[text[at-1]] == digitByte; !isInNumber {
+			word := text[at : at+length]
 			hash := hashOf(word)
-			if heeded.mayHave(hash) || o.words.isNPP(word) {
+			if o.words.sieve.mayHave(hash) || o.words.isNPP(word) {
 				break
 			}
-			spelled.add(hash)
+			o.spelled.add(hash)
 		}
 		o.wordCount++
-		at = end
+		at += length
+	}
+	// A quote may go on with a word, as in R"(text)" and 1'000.
+	for at > o.at && isWordByte(text[at-1]) {
+		at--
 	}
 	o.skipTo(at)
 }

@@ -26,10 +26,10 @@ func newUnitCode(files []*outline) *unitCode {
 	}
 }
 
-// mayName is false for a name in a namespace that no file spells out, not even for an alias. That spares
-// reading the tokens of all the code that has a "pair" or a "swap" of another library's.
+// mayName is false for a name in a namespace or a struct that no file spells out, not even for an alias. That spares
+// reading the tokens of all the code that has a "pair" or a "clockRate" of another library's.
 func (u *unitCode) mayName(name *names.Name) bool {
-	if name.Kind == names.Field || name.Scope() == "" {
+	if name.Scope() == "" {
 		return true
 	}
 	root := rootOf(name.Scope())
