@@ -69,7 +69,8 @@ const (
 	otherTerm termKind = iota
 	numberTerm
 	nameTerm
-	headerTerm // the whole of __has_include(<name>)
+	headerTerm   // the whole of __has_include(<name>)
+	noNumberTerm // the start of a value that is no number, whose names follow
 	definedTerm
 	notTerm
 	openTerm
@@ -162,20 +163,19 @@ func joinUpToBracket(tokens []token) (string, []token) {
 // shorten rewrites the terms of a macro's value in place, to fewer that have the same outcome in every walk.
 // Each unit that includes a header evaluates all of its macros.
 func shorten(terms []term) []term {
-	isNoNumber := len(terms) > 1 && terms[0].kind == otherTerm && precedence[terms[1].kind] == 0
 	switch {
 	case len(terms) <= 1 || hasTerm(terms, definedTerm) || hasTerm(terms, headerTerm):
 		return terms
-	case isNoNumber:
+	case isNoNumber(terms):
 		// What is left to know is whether a name hangs on the architecture or on a version.
 		const lately = 16 // names that are compared, which keeps a huge macro quick
-		short := terms[:1]
-		for _, t := range terms[1:] {
+		short := terms[:0]
+		for _, t := range terms {
 			if t.kind == nameTerm && !slices.Contains(short[max(0, len(short)-lately):], t) {
 				short = append(short, t)
 			}
 		}
-		return short
+		return slices.Insert(short, 0, term{kind: noNumberTerm})
 	case hasTerm(terms, nameTerm):
 		return terms
 	}
@@ -188,6 +188,14 @@ func shorten(terms []term) []term {
 		return append(terms[:0], term{kind: numberTerm, number: constant.number})
 	}
 	return terms[:0]
+}
+
+// isNoNumber takes two terms or more. It is true of most code, and of the call of a macro, which is not expanded.
+func isNoNumber(terms []term) bool {
+	if terms[0].kind == nameTerm && terms[1].kind == openTerm {
+		return !hasTerm(terms[:len(terms)-1], closeTerm)
+	}
+	return terms[0].kind == otherTerm && precedence[terms[1].kind] == 0
 }
 
 func hasTerm(terms []term, kind termKind) bool {
@@ -216,6 +224,18 @@ func (w *walk) evaluateTerms(at source.Span, terms []term) value {
 	}
 	if len(terms) == 0 || len(terms) == 1 && terms[0].kind == otherTerm { // such as a string
 		return value{}
+	}
+	if terms[0].kind == noNumberTerm {
+		var result value
+		for _, name := range terms[1:] {
+			m := w.macro(symbol(name.number))
+			result.testsArch = result.testsArch || m.testsArch
+			result.testsVersion = result.testsVersion || m.testsVersion
+			if result.testsArch && result.testsVersion {
+				break
+			}
+		}
+		return result
 	}
 	if name, isNegated, isThatAlone := testedName(terms); isThatAlone { // as most conditions are
 		m := w.macro(name)

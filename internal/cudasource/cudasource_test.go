@@ -159,6 +159,7 @@ func TestWhatALimitHidesIsReported(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"a long statement":      {fragment(limits.Statement.Max / 4), "a wmma fragment of double"},
 		"one that is too long":  {fragment(limits.Statement.Max), limits.Statement.String()},
+		"a long comment":        {strings.Replace(fragment(0), ",", "/*"+table+"*/,", 1), "a wmma fragment of double"},
 		"a table hides nothing": {table + "int i = threadIdx.x;", ""},
 		"a deep condition":      {guarded(limits.Nesting.Max), "__nanosleep"},
 		"one that is too deep":  {guarded(limits.Nesting.Max + 1), limits.Nesting.String()},

@@ -104,16 +104,20 @@ const listSeparator = "\x00"
 // searchPath leaves out the toolkit's folders, whose headers guard what they offer in ways of their own.
 // Lists that differ only in those, or in folders that are not there, have the same search path.
 func (x *Index) searchPath(dir string, lists ...[]unknown.Text) *searchPath {
-	var folders []string
-	for _, folder := range slices.Concat(lists...) {
-		if !folder.HasUnknown() {
-			folders = append(folders, cmp.Or(strings.Trim(string(folder), `"`), "."))
+	const usualLength = 1024
+	folders := make([]byte, 0, usualLength)
+	for _, list := range lists {
+		for _, folder := range list {
+			folders = append(append(folders, folder...), listSeparator...)
 		}
 	}
-	return x.listed.Get(lookup{dir, strings.Join(folders, listSeparator)}, func() *searchPath {
+	return x.listed.Get(lookup{dir, string(folders)}, func() *searchPath {
 		var dirs []string
-		for _, folder := range folders {
-			entry, found := x.Files.Find(pathname.Join(dir, folder))
+		for _, folder := range slices.Concat(lists...) {
+			if folder.HasUnknown() {
+				continue
+			}
+			entry, found := x.Files.Find(pathname.Join(dir, strings.Trim(string(folder), `"`)))
 			if found && entry.IsDir && !x.toolkits.Get(entry.Path, func() bool { return x.isToolkits(entry.Path) }) {
 				dirs = appendNew(dirs, entry.Path)
 			}

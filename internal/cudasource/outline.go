@@ -228,7 +228,7 @@ var (
 	})
 )
 
-// outliner makes an outline in one pass over the tokens.
+// outliner makes an outline in one pass over the text.
 type outliner struct {
 	lexer
 	*outline
@@ -251,27 +251,43 @@ type openStatement struct {
 	inAsm, inMacro bool
 }
 
-func outlineOf(file *source.File, words *vocabulary, symbols *symbols) *outline {
+func newOutliner(file *source.File, words *vocabulary, symbols *symbols) *outliner {
 	const bytesForABit = 4 // which leaves about one bit in twenty set
-	o := outliner{lexer: lexer{text: file.Text}, words: words, symbols: symbols}
-	o.outline = &outline{file: file, spelled: newSieve(len(file.Text) / bytesForABit)}
-	// Most marks are directives, with a term or two each.
+	// Most marks are directives, and most of those have a term.
 	const shortDirective = 16
 	directives := min(strings.Count(file.Text, "#"), len(file.Text)/shortDirective)
-	o.marks, o.terms = make([]mark, 0, directives), make([]term, 0, directives)
+	return &outliner{
+		lexer: lexer{text: file.Text},
+		outline: &outline{
+			file:    file,
+			marks:   make([]mark, 0, directives),
+			terms:   make([]term, 0, directives),
+			spelled: newSieve(len(file.Text) / bytesForABit),
+		},
+		words:   words,
+		symbols: symbols,
+	}
+}
+
+func outlineOf(file *source.File, words *vocabulary, symbols *symbols) *outline {
+	o := newOutliner(file, words, symbols)
 	for o.at < len(o.text) {
 		o.skipPlain()
-		if t := o.next(); t.kind == directiveStart {
-			o.readDirective()
-		} else {
-			o.readCode(t)
-		}
+		o.readNext()
 	}
 	o.endStatement(len(o.text))
 	if i := slices.IndexFunc(o.marks, func(m mark) bool { return m.kind != deviceEvent }); i >= 0 {
 		o.firstTraced = &o.marks[i]
 	}
 	return o.outline
+}
+
+func (o *outliner) readNext() {
+	if t := o.next(); t.kind == directiveStart {
+		o.readDirective()
+	} else {
+		o.readCode(t)
+	}
 }
 
 func (o *outliner) add(kind eventKind, at token) *mark {

@@ -47,7 +47,7 @@ type refusal struct {
 
 func newReach(w *walk) *reach {
 	r := &reach{walk: w, files: map[*outline]*fileReach{}}
-	w.trace = r.trace
+	w.reach = r
 	return r
 }
 

@@ -43,8 +43,8 @@ type walk struct {
 	visit func(in *outline, e event, state branch)
 	// wantsDeviceWords says that it is given those too.
 	wantsDeviceWords bool
-	// trace, if it is set, is given each mark with the state that follows it, in skipped code too.
-	trace func(in *outline, m *mark, state branch)
+	// reach, if it is set, traces each mark with the state that follows it, in skipped code too.
+	reach *reach
 	// unread is the first file that could not be searched in full.
 	unread error
 	// lacksSource says that the source file itself is not on disk.
@@ -211,8 +211,8 @@ func (w *walk) follow(h *header, file *outline, state branch) (hasSkipped bool) 
 			}
 			hasSkipped = hasSkipped || state.skipped
 		}
-		if w.trace != nil {
-			w.trace(file, m, state)
+		if w.reach != nil {
+			w.reach.trace(file, m, state)
 		}
 	}
 	w.open = w.open[:outside]

@@ -2,6 +2,7 @@ package cudasource
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,10 +28,14 @@ func searcherOf(files fixture.Files) Searcher {
 
 // seesProbe walks kernel.cu, with the include folder inc.
 func seesProbe(s Searcher, w *walk, defines ...unknown.Text) bool {
+	file := model.HostFile{Source: model.Source{Path: "kernel.cu"}, IncludeDirs: []unknown.Text{"inc"}, Defines: defines}
+	return seesProbeIn(s.hostUnitOf(file), w)
+}
+
+func seesProbeIn(unit unitInput, w *walk) bool {
 	isSeen := false
 	w.visit = func(_ *outline, e event, _ branch) { isSeen = isSeen || e.text == "__nanosleep" }
-	file := model.HostFile{Source: model.Source{Path: "kernel.cu"}, IncludeDirs: []unknown.Text{"inc"}, Defines: defines}
-	return ask(w, s.hostUnitOf(file), struct{}{}, func() bool { return isSeen })
+	return ask(w, unit, struct{}{}, func() bool { return isSeen })
 }
 
 func TestWhatASurveyTakesForGuarded(t *testing.T) {
@@ -90,12 +95,80 @@ func TestAnAnswerIsSharedOnlyWhereTheMacrosAgree(t *testing.T) {
 	}
 }
 
+func TestAnAnswerIsSharedOnlyWhereTheFoldersAgree(t *testing.T) {
+	s := searcherOf(fixture.Files{
+		"src/kernel.cu":                "#include <a.h>",
+		"one/inc/a.h":                  probe,
+		"one/forced.h":                 probe,
+		"two/inc/a.h":                  "",
+		"two/forced.h":                 "",
+		"cuda-12.0/include/a.h":        probe,
+		"cuda-12.0/samples/common/a.h": probe,
+	})
+	for _, c := range []struct {
+		dir              string
+		folders, forced  []unknown.Text
+		isSeen, isWalked bool
+	}{
+		{dir: "one", isWalked: true},
+		{dir: "two"},
+		{dir: "one", folders: []unknown.Text{"inc"}, isSeen: true, isWalked: true},
+		{dir: "two", folders: []unknown.Text{"inc"}, isWalked: true},
+		{dir: "two", folders: []unknown.Text{"../one/inc"}, isSeen: true},
+		{dir: "two", folders: []unknown.Text{"../one/", "inc"}, isWalked: true},
+		{dir: "one", forced: []unknown.Text{"forced.h"}, isSeen: true, isWalked: true},
+		{dir: "two", forced: []unknown.Text{"forced.h"}, isWalked: true},
+		{dir: "one", folders: []unknown.Text{"../cuda-12.0/include"}},
+		{dir: "one", folders: []unknown.Text{"../cuda-12.0/samples/common"}, isSeen: true, isWalked: true},
+	} {
+		project := Searcher{Index: s.Index, Dir: filepath.Join(s.Dir, c.dir)}
+		file := model.HostFile{Source: model.Source{Path: "../src/kernel.cu"}, IncludeDirs: c.folders, Forced: c.forced}
+		w := s.newWalk(86, cuda132)
+		if isSeen := seesProbeIn(project.hostUnitOf(file), w); isSeen != c.isSeen || len(w.files) > 0 != c.isWalked {
+			t.Errorf("%+v: seen is %v, after %d files", c, isSeen, len(w.files))
+		}
+	}
+}
+
+func TestAnObstacleIsSharedOnlyWhereTheArchitecturesAgree(t *testing.T) {
+	s := searcherOf(fixture.Files{"kernel.cu": "__shfl(x, 1);\n" + probe})
+	for _, c := range []struct {
+		oldest, newest, added int
+		want                  string
+	}{
+		{50, 52, 86, "__shfl"},
+		{50, 75, 86, ""},
+		{70, 75, 61, "__nanosleep"},
+		{50, 75, 61, ""},
+	} {
+		built := []cuda.Arch{{Capability: model.CapabilityOf(c.oldest)}, {Capability: model.CapabilityOf(c.newest)}}
+		compile := &model.Compile{Settings: &model.Settings{}, Config: &model.Config{}}
+		compile.Code = &cuda.Code{SASS: built}
+		found, err := s.Obstacle(compile, model.Source{Path: "kernel.cu"}, model.CapabilityOf(c.added))
+		if found.Name != c.want || err != nil {
+			t.Errorf("%+v: got %q, with the error %v", c, found.Name, err)
+		}
+	}
+}
+
+func TestAMacroKeepsANumberOfAnySize(t *testing.T) {
+	for _, number := range []string{"0", "-1", "0xFFFFFFFE", "0xFFFFFFFF", "0x100000000"} {
+		text := fmt.Sprintf("#define N -7\n#undef N\n#define N %s\n#if N != %[1]s\n", number)
+		if s := searcherOf(fixture.Files{"kernel.cu": text + probe}); seesProbe(s, s.newWalk(86, cuda132)) {
+			t.Errorf("%s is not kept", number)
+		}
+	}
+}
+
 func TestWhichHeaderAnIncludeLeadsTo(t *testing.T) {
 	for name, files := range map[string]fixture.Files{
-		"<> takes the folders first": {"kernel.cu": "#include <a.h>", "a.h": "", "inc/a.h": probe},
-		"quotes take its own first":  {"kernel.cu": `#include "a.h"`, "a.h": probe, "inc/a.h": ""},
-		"beside an includer":         {"kernel.cu": `#include "sub/a.h"`, "sub/a.h": `#include "b.h"`, "b.h": probe},
-		"a cycle":                    {"kernel.cu": "#include <a.h>\n" + probe, "a.h": "#include <kernel.cu>\n#include <a.h>"},
+		"<> takes the folders first":         {"kernel.cu": "#include <a.h>", "a.h": "", "inc/a.h": probe},
+		"quotes take its own first":          {"kernel.cu": `#include "a.h"`, "a.h": probe, "inc/a.h": ""},
+		"beside an includer":                 {"kernel.cu": `#include "sub/a.h"`, "sub/a.h": `#include "b.h"`, "b.h": probe},
+		"through a folder that is not there": {"kernel.cu": "#include <none/../a.h>", "inc/a.h": probe},
+		"from the folder itself":             {"kernel.cu": "#include <./a.h>", "inc/a.h": probe},
+		"as Windows spells it":               {"kernel.cu": `#include <Sub\A.h>`, "inc/sub/a.h": probe},
+		"a cycle":                            {"kernel.cu": "#include <a.h>\n" + probe, "a.h": "#include <kernel.cu>\n#include <a.h>"},
 		"once for each value": {
 			"kernel.cu": "#define N 1\n#include <a.h>\n#undef N\n#define N 2\n#include <a.h>",
 			"a.h":       "#if N == 2\n" + probe + "#endif",
@@ -142,6 +215,7 @@ func FuzzShortenedTermsKeepTheirValue(f *testing.F) {
 	for _, body := range []string{
 		"(1 | 2) * 3", "-1", "1 2", "1 / 0", "1 << 4", `"a" "b"`, `"a" && 0`, `"a" (x, x) __CUDA_ARCH__ + x`,
 		"~ (CUDA_VERSION)", "~ defined(__CUDA_ARCH__)", "(__CUDA_ARCH__ > 1)", strings.Repeat("(", 200),
+		"F(x, CUDA_VERSION)", "__CUDA_ARCH__(x", "F(x) && 0", "F((x)) || 1",
 	} {
 		f.Add(body)
 	}

@@ -33,18 +33,20 @@ func (u *upgrader) sourceSteps(p *movingProject) []ManualStep {
 		if p.kept[c.Config.Key()] {
 			continue
 		}
-		for _, file := range c.Sources {
+		for i := range c.Sources {
+			file := &c.Sources[i]
 			jobs = append(jobs, sourceJob{
-				search: func() model.Survey { return project.Sources.Survey(c, file, u.Toolkit) },
-				check:  func(survey model.Survey) { s.checkCUDAFile(c, file, survey.CCCL) },
+				search: func() model.Survey { return project.Sources.Survey(c, *file, u.Toolkit) },
+				check:  func(survey model.Survey) { s.checkCUDAFile(c, *file, survey.CCCL) },
 			})
 		}
 	}
 	for _, config := range p.movingConfigs(project) {
-		for _, file := range config.Detail.HostFiles {
+		for i := range config.Detail.HostFiles {
+			file := &config.Detail.HostFiles[i]
 			jobs = append(jobs, sourceJob{
-				search: func() model.Survey { return project.Sources.SurveyHost(file, u.Toolkit) },
-				check:  func(survey model.Survey) { s.checkHostFile(file, survey) },
+				search: func() model.Survey { return project.Sources.SurveyHost(*file, u.Toolkit) },
+				check:  func(survey model.Survey) { s.checkHostFile(*file, survey) },
 			})
 		}
 	}
