@@ -59,6 +59,8 @@ func TestWhatCountsAgainstAnOlderArchitecture(t *testing.T) {
 		"#if __CUDA_ARCH__ < 700\n#error it's too old\n#endif":                              "kernel.cu:2 an #error for that architecture",
 		"#if __CUDA_ARCH__ < 600\n#error too old\n#endif\n#ifndef X\n#error no X\n#endif\n": "",
 
+		"#ifdef __CUDA_ARCH__\n#define ON_GPU 1\n#endif\n#if ON_GPU && FAST\n" + use: "kernel.cu:5 " + found,
+
 		"#if defined(__CUDA_ARCH__) && defined(FAST)\n" + use: "kernel.cu:2 " + found,
 		`static_assert(__CUDA_ARCH__ >= 700, "");`:            "kernel.cu:1 a static_assert against that architecture",
 		`static_assert(__CUDA_ARCH__ >= 600);`:                "",
@@ -159,7 +161,7 @@ func TestWhatALimitHidesIsReported(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"a long statement":      {fragment(limits.Statement.Max / 4), "a wmma fragment of double"},
 		"one that is too long":  {fragment(limits.Statement.Max), limits.Statement.String()},
-		"a long comment":        {strings.Replace(fragment(0), ",", "/*"+table+"*/,", 1), "a wmma fragment of double"},
+		"a long comment":        {"atomicAdd(/*" + table + "*/ p, 1);", ""},
 		"a table hides nothing": {table + "int i = threadIdx.x;", ""},
 		"a deep condition":      {guarded(limits.Nesting.Max), "__nanosleep"},
 		"one that is too deep":  {guarded(limits.Nesting.Max + 1), limits.Nesting.String()},

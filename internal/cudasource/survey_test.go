@@ -124,6 +124,9 @@ void i() {
   run(identity<int>()); //!
 }
 struct Op : public thrust::unary_function<int, int> {}; //!`},
+	"a function that new GPUs lack": {kernel: `
+void a(int x) { use(__shfl(x, 1)); } //!
+void b(int x) { use(__shfl_sync(~0, x, 1)); }`},
 	"a header opens the namespace": {header: "using namespace cub;\nstruct Min {};", kernel: `
 #include <cub/cub.cuh>
 #include "own.h"

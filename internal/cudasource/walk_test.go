@@ -168,6 +168,7 @@ func TestWhichHeaderAnIncludeLeadsTo(t *testing.T) {
 		"through a folder that is not there": {"kernel.cu": "#include <none/../a.h>", "inc/a.h": probe},
 		"from the folder itself":             {"kernel.cu": "#include <./a.h>", "inc/a.h": probe},
 		"as Windows spells it":               {"kernel.cu": `#include <Sub\A.h>`, "inc/sub/a.h": probe},
+		"by its whole path":                  {"kernel.cu": "#include <" + filepath.Join(searcherOf(nil).Dir, "far", "a.h") + ">", "far/a.h": probe},
 		"a cycle":                            {"kernel.cu": "#include <a.h>\n" + probe, "a.h": "#include <kernel.cu>\n#include <a.h>"},
 		"once for each value": {
 			"kernel.cu": "#define N 1\n#include <a.h>\n#undef N\n#define N 2\n#include <a.h>",
