@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -47,10 +48,11 @@ func byMark(data []byte) encoding {
 // The text shares its memory with data, to avoid a copy, so the caller must not change data afterwards.
 func Decode(path string, data []byte) (*File, error) {
 	found := byMark(data)
-	data = data[len(found.mark):]
 	if found.codec == nil {
-		return &File{Path: path, Text: unsafe.String(unsafe.SliceData(data), len(data)), encoding: found}, nil
+		whole := unsafe.String(unsafe.SliceData(data), len(data))
+		return &File{Path: path, Text: whole[len(found.mark):], encoding: found, whole: whole}, nil
 	}
+	data = data[len(found.mark):]
 	text, err := found.codec.NewDecoder().Bytes(data)
 	if err != nil {
 		return nil, Blame(path, err)
@@ -80,8 +82,8 @@ func (f *File) Bytes() ([]byte, error) {
 // HasMark reports whether the file starts with a byte-order mark.
 func (f *File) HasMark() bool { return f.encoding.mark != "" }
 
-// IsWide reports whether the file is stored as UTF-16 or UTF-32.
-func (f *File) IsWide() bool { return f.encoding.codec != nil }
+// WithMark returns the text as it was decoded, behind the byte-order mark if that is the one of UTF-8.
+func (f *File) WithMark() string { return cmp.Or(f.whole, f.Text) }
 
 // FromLegacy reads the bytes of text that are not UTF-8 as Windows-1252, which is the likeliest code
 // page. It is for showing text and for the names of files. Nothing that is judged may rest on it.

@@ -19,6 +19,8 @@ type File struct {
 	// lineStart is how much of the first line precedes Text, in a piece of a Window.
 	lineStart width
 	encoding  encoding
+	// whole is Text behind its byte-order mark, in a file that was decoded from UTF-8.
+	whole string
 	// The lines are indexed when a position is first asked for, which for most files is never.
 	indexLines sync.Once
 	lineStarts []int

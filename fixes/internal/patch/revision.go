@@ -24,7 +24,7 @@ type Revision map[string]revisedFile
 type revisedFile struct {
 	// original is the file as it was read, and revised as it will be.
 	original, revised *source.File
-	// stored is revised in the encoding of the original.
+	// stored is revised in the encoding of the original. Where that is UTF-8, the two share their memory.
 	stored []byte
 }
 
@@ -48,8 +48,11 @@ func (r Revision) With(edits []Edit) (Revision, bool) {
 		if !ok {
 			return nil, false
 		}
-		revised := file.WithText(text)
-		stored, err := revised.Bytes()
+		stored, err := file.WithText(text).Bytes()
+		if err != nil {
+			return nil, false
+		}
+		revised, err := source.Decode(file.Path, stored)
 		if err != nil {
 			return nil, false
 		}
@@ -89,22 +92,16 @@ func (r Revision) Over(files *vfs.Tree) *vfs.Tree {
 	return files.Overlay(contents)
 }
 
-// Diff writes a unified diff. name spells each file's path.
+// Diff writes a unified diff. name spells each file's path. A byte-order mark of UTF-8 is kept, since git compares
+// the first line with it.
 func (r Revision) Diff(name func(path string) string) string {
 	var diffs []string
 	for _, path := range r.Paths() {
 		file := r[path]
-		diffs = append(diffs, udiff.Unified("a/"+name(path), "b/"+name(path), forDiff(file.original), forDiff(file.revised)))
+		shown := name(path)
+		diffs = append(diffs, udiff.Unified("a/"+shown, "b/"+shown, file.original.WithMark(), file.revised.WithMark()))
 	}
 	return strings.Join(diffs, "")
-}
-
-// forDiff keeps a UTF-8 byte-order mark, since git compares the first line with it.
-func forDiff(file *source.File) string {
-	if file.HasMark() && !file.IsWide() {
-		return "\uFEFF" + file.Text
-	}
-	return file.Text
 }
 
 // Write replaces the files, unless one has changed since it was read. The error says what became of them.

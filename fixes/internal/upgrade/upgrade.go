@@ -218,11 +218,18 @@ func (u *upgrader) result() *Move {
 	}
 	slices.SortFunc(move.LostCapabilities, cuda.Capability.Compare)
 	move.LostCapabilities = slices.Compact(move.LostCapabilities)
-	steps := make([][]ManualStep, len(u.projects))
-	parallel.Each(len(u.projects), func(i int) {
-		steps[i] = u.manualSteps(u.projects[i])
-		u.projects[i] = nil // Its first reading makes room for the sources of the next ones.
-	})
-	move.Manual = oneForEachLine(append(slices.Concat(steps...), u.behind...))
+	inProjects := stepsOfEach(u.projects, u.manualSteps)
+	for _, p := range u.projects {
+		p.before = nil // It makes room for the sources.
+	}
+	inSources := stepsOfEach(u.moving(), u.sourceSteps)
+	move.Manual = oneForEachLine(slices.Concat(inProjects, inSources, u.behind))
 	return move
+}
+
+// stepsOfEach works on some projects in parallel, and lists their steps in their order.
+func stepsOfEach(projects []*movingProject, stepsOf func(*movingProject) []ManualStep) []ManualStep {
+	steps := make([][]ManualStep, len(projects))
+	parallel.Each(len(projects), func(i int) { steps[i] = stepsOf(projects[i]) })
+	return slices.Concat(steps...)
 }
