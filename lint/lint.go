@@ -73,17 +73,27 @@ func Check(input *parse.Input, options Options) []Finding {
 			p.run(rule)
 		}
 	}
+	if extras.Only != nil {
+		return evidenceOf(p.groups)
+	}
 	p.explainMessages()
 	p.noteUnexplainedFailure()
-	if extras.Only == nil {
-		p.hideAsides()
-	}
+	p.hideAsides()
 	findings := p.findingsOf(p.groups)
 	if extras.KeepsHiddenGaps {
 		for _, g := range p.hiddenGaps {
 			g.IsHidden = true
 		}
 		findings = append(findings, p.findingsOf(p.hiddenGaps)...)
+	}
+	return findings
+}
+
+// evidenceOf makes findings that have neither words nor a place.
+func evidenceOf(groups []*group) []Finding {
+	findings := make([]Finding, len(groups))
+	for i, g := range groups {
+		findings[i] = Finding{Rule: g.rule.ID, Severity: g.severity, Box: opaque.Put(&g.Evidence)}
 	}
 	return findings
 }

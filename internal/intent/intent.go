@@ -104,7 +104,7 @@ type Extras struct {
 	// Machine is the computer that cudalint runs on, if the input is to be built there.
 	// With a nil input, it is itself what is checked.
 	Machine *sysinfo.Machine
-	// Only, if it is set, picks the rules that look at the settings. The others are not run at all.
+	// Only, if it is set, picks the rules to run, for a caller that wants only their cases. The findings get no words.
 	Only func(Traits) bool
 	// KeepsHiddenGaps adds the findings that leave a gap and are not to be shown. Each has IsHidden set.
 	KeepsHiddenGaps bool

@@ -175,9 +175,7 @@ func (u *upgrader) casesIf(p *movingProject, d demand, standIn func(*model.Compi
 	options.Box = opaque.Put(intent.Extras{Only: d.isMadeBy})
 	var cases []intent.Case
 	for _, finding := range lint.Check(moved, options) {
-		if evidence := opaque.Get(finding.Box); d.isMadeBy(evidence.Traits) {
-			cases = append(cases, evidence.Cases...)
-		}
+		cases = append(cases, opaque.Get(finding.Box).Cases...)
 	}
 	return cases
 }

@@ -113,11 +113,14 @@ func (u *upgrader) respeller(old cuda.Toolkit) *strings.Replacer {
 }
 
 // otherArguments lists what the user wrote, but for the architectures.
-func otherArguments(c *model.Compile) []model.Arg {
-	return slices.DeleteFunc(slices.Concat(c.Args, c.AfterSource), func(arg model.Arg) bool {
+func otherArguments(c *model.Compile) (others []model.Arg) {
+	for _, arg := range c.AllArgs() {
 		namesArch := func(flag model.ArchFlag) bool { return slices.Contains(flag.Flag.Args, arg) }
-		return arg.Origin.IsDefault() || slices.ContainsFunc(c.ArchFlags, namesArch)
-	})
+		if !arg.Origin.IsDefault() && !slices.ContainsFunc(c.ArchFlags, namesArch) {
+			others = append(others, arg)
+		}
+	}
+	return others
 }
 
 // withoutVersions spells some arguments of a compile so that those which name one of the two toolkits are alike.
