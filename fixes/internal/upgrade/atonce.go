@@ -9,35 +9,71 @@ import (
 	"github.com/cudalint/cudalint/internal/intent"
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/opaque"
+	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/source"
+	"github.com/cudalint/cudalint/parse"
 )
 
 // The steps of an upgrade each read the project again, since a new version may choose other lists of architectures.
 // In most projects it does not. This file changes their versions and lists together, so that one reading does for all.
 
-// moveAtOnce makes the edits of a project's text along with those of its lists. It keeps them only if the result
-// bears out that the lists are still the ones that count, and reports whether it did.
-func (u *upgrader) moveAtOnce(p *movingProject, edits []patch.Edit) bool {
-	before := modelOf(p.before)
-	hasOtherList := func(c *model.Compile) bool { return !hasPlainList(before, c) }
-	if len(p.kept) > 0 || slices.ContainsFunc(before.Compiles, hasOtherList) {
-		return false
+// moveAtOnce does all that it can for the projects whose edits bear on no other. The later steps find little or
+// nothing left to do there.
+func (u *upgrader) moveAtOnce() error {
+	u.freeze()
+	projectsOf := u.projectsByFile()
+	moving := u.moving()
+	parallel.Each(len(moving), func(i int) {
+		p := moving[i]
+		if len(projectsOf[p.before.Path()]) > 1 {
+			return
+		}
+		if revision, read := u.tryAtOnce(p); read != nil {
+			// That much is proved, so the first reading can be freed.
+			p.before, p.now = read, read
+			p.fixed = revision
+			p.isMovedAtOnce = true
+		}
+	})
+	return u.apply(nil)
+}
+
+// tryAtOnce makes the edits of a project's text along with those of its lists, and reads the result. It returns
+// nothing unless that passes the proof, and bears out that the lists are still the ones that count.
+func (u *upgrader) tryAtOnce(p *movingProject) (patch.Revision, *parse.Input) {
+	edits := u.editsAtOnce(p)
+	revision, ok := patch.Revision{}.With(edits)
+	if !ok || len(edits) == 0 {
+		return nil, nil
+	}
+	read, err := opaque.Get(p.before.Box).LoadForUpgrade(revision.Over(u.files))
+	if err != nil || !keepsLists(modelOf(p.before), modelOf(read), edits) {
+		return nil, nil
+	}
+	moved := *p
+	moved.now = read
+	if u.reasonNotArrived(&moved) != nil || u.flawIn(&moved) != nil {
+		return nil, nil
+	}
+	return revision, read
+}
+
+// editsAtOnce is empty unless each list of a project is plain, and all that must change lies in its own file.
+func (u *upgrader) editsAtOnce(p *movingProject) []patch.Edit {
+	project := modelOf(p.before)
+	hasOtherList := func(c *model.Compile) bool { return !hasPlainList(project, c) }
+	if len(p.kept) > 0 || slices.ContainsFunc(project.Compiles, hasOtherList) {
+		return nil
+	}
+	edits := u.textEdits(p)
+	if slices.ContainsFunc(edits, func(change patch.Edit) bool { return change.At.File != project.File }) {
+		return nil
 	}
 	removals, ok := u.plainRemovals(p)
 	if !ok {
-		return false
+		return nil
 	}
-	edits = slices.Concat(edits, removals, u.plainAdditions(p))
-	revision, ok := patch.Revision{}.With(edits)
-	if !ok || len(revision) == 0 {
-		return false
-	}
-	read, err := opaque.Get(p.before.Box).LoadForUpgrade(revision.Over(u.files))
-	if err != nil || !keepsLists(before, modelOf(read), edits) {
-		return false
-	}
-	p.fixed, p.now = revision, read
-	return true
+	return slices.Concat(edits, removals, u.plainAdditions(p))
 }
 
 // hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own

@@ -35,6 +35,7 @@ func (u *upgrader) examine(given []*parse.Input) error {
 			return err
 		}
 		p.now = p.before
+		p.past = pastOf(modelOf(p.before))
 		p.root = u.rootOf(p)
 		p.kept = u.keptConfigs(modelOf(p.before))
 		p.staysFor = u.reasonToStay(p)

@@ -51,10 +51,8 @@ var (
 
 // movesFrom reports whether a toolkit is one that the project has left, by its imports or by its paths.
 func (u *upgrader) movesFrom(p *movingProject, toolkit cuda.Toolkit) bool {
-	before := modelOf(p.before)
-	importsIt := func(config *model.Config) bool { return config.Props.Toolkit == toolkit }
-	isImported := slices.ContainsFunc(p.movingConfigs(before), importsIt)
-	isInPath := slices.Contains(u.toolkitsInPaths(before.Document.Root.Span), toolkit) && !p.keeps(toolkit)
+	isImported := p.imported(toolkit, false)
+	isInPath := slices.Contains(u.toolkitsInPaths(p.past.text), toolkit) && !p.keeps(toolkit)
 	return toolkit.Known() && (isImported || isInPath)
 }
 

@@ -82,7 +82,7 @@ func oneForEachLine(steps []ManualStep) (merged []ManualStep) {
 	return merged
 }
 
-// manualSteps lists what a person must do for one project, but for its sources.
+// manualSteps lists what a person must do for one project.
 func (u *upgrader) manualSteps(p *movingProject) []ManualStep {
 	if p.staysFor == noConcern {
 		return nil
@@ -94,7 +94,7 @@ func (u *upgrader) manualSteps(p *movingProject) []ManualStep {
 	// What must be installed or copied anew is news only in the run that moves the project.
 	hasMoved := u.edited.Touches(project)
 	steps := slices.Concat(u.keptSteps(p), uncompiledSteps(project), u.userFileSteps(project),
-		u.toolsetSteps(p), unreadSteps(project))
+		u.sourceSteps(p), u.toolsetSteps(p), unreadSteps(project))
 	for _, document := range project.Documents {
 		if hasMoved && p.isMovingDocument(document) {
 			steps = append(steps, u.conditionSteps(p, document)...)

@@ -21,7 +21,7 @@ import (
 // prove compares every unit before and after.
 func (u *upgrader) prove() error {
 	return u.forEach(func(p *movingProject) error {
-		if p.now == p.before {
+		if modelOf(p.now) == modelOf(p.before) {
 			return nil
 		}
 		if flaw := u.flawIn(p); flaw != nil {
@@ -201,22 +201,28 @@ func (u *upgrader) mayAdd(added cuda.Capability, olds []cuda.Arch) bool {
 }
 
 // lostCapabilities lists the GPUs that all of some configuration's files ran on before, and do no more.
-func (p *movingProject) lostCapabilities() []cuda.Capability {
-	var lost []cuda.Capability
-	for _, capability := range describe.CardCapabilities() {
-		for _, config := range modelOf(p.before).Configs {
-			if runsOn(modelOf(p.before), config, capability) && !runsOn(modelOf(p.now), config, capability) {
+func (p *movingProject) lostCapabilities() (lost []cuda.Capability) {
+	for _, config := range p.past.configs {
+		now := codeOf(modelOf(p.now), config.key)
+		for _, capability := range describe.CardCapabilities() {
+			if !allRunOn(now, capability) && allRunOn(config.code, capability) && !slices.Contains(lost, capability) {
 				lost = append(lost, capability)
-				break
 			}
 		}
 	}
 	return lost
 }
 
-// runsOn gives a file whose architectures are unknown the benefit of the doubt.
-func runsOn(project *model.Input, config *model.Config, gpu cuda.Capability) bool {
-	return !slices.ContainsFunc(project.Compiles, func(c *model.Compile) bool {
-		return c.Config.Key() == config.Key() && c.Code != nil && c.Code.Fit(gpu) == cuda.NoFit
-	})
+// codeOf lists what a configuration builds. A file whose architectures are unknown gets the benefit of the doubt.
+func codeOf(project *model.Input, config model.ConfigKey) (code []*cuda.Code) {
+	for _, c := range project.Compiles {
+		if c.Config.Key() == config && c.Code != nil {
+			code = append(code, c.Code)
+		}
+	}
+	return code
+}
+
+func allRunOn(all []*cuda.Code, gpu cuda.Capability) bool {
+	return !slices.ContainsFunc(all, func(code *cuda.Code) bool { return code.Fit(gpu) == cuda.NoFit })
 }

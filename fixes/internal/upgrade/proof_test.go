@@ -51,7 +51,7 @@ func (c trial) prove(t *testing.T) error {
 		p.kept[config.Key()] = c.keeps
 	}
 	// The GPU is another project's, which may share a sheet with this one.
-	other := &movingProject{}
+	other := &movingProject{before: p.before, now: p.before}
 	if gpu, err := cuda.FindGPU(c.gpu); err == nil {
 		other.gpus = []cuda.GPU{gpu}
 	}

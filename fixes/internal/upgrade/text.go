@@ -11,7 +11,6 @@ import (
 	"github.com/cudalint/cudalint/fixes/internal/patch"
 	"github.com/cudalint/cudalint/internal/lazy"
 	"github.com/cudalint/cudalint/internal/model"
-	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/pathname"
 	"github.com/cudalint/cudalint/internal/source"
 	"github.com/cudalint/cudalint/internal/words"
@@ -21,9 +20,17 @@ import (
 // moveText changes the versions, paths and DLL names. A project that does not reach the toolkit by that is
 // left alone, which may freeze a sheet for the others, so the work starts again until all the rest do.
 func (u *upgrader) moveText() error {
+	start := u.edited
 	for {
+		u.edited = start
 		u.freeze()
-		if err := u.editText(); err != nil {
+		var edits []patch.Edit
+		for _, p := range u.moving() {
+			if !p.isMovedAtOnce {
+				edits = append(edits, u.textEdits(p)...)
+			}
+		}
+		if err := u.apply(edits); err != nil {
 			return err
 		}
 		allArrived := true
@@ -37,30 +44,8 @@ func (u *upgrader) moveText() error {
 	}
 }
 
-// editText is one attempt of moveText. A project that no other file's edits bear on may be moved at once.
-func (u *upgrader) editText() error {
-	moving := u.moving()
-	edits := make([][]patch.Edit, len(moving))
-	parallel.Each(len(moving), func(i int) { edits[i] = u.textEdits(moving[i]) })
-	isEdited := map[string]bool{}
-	for _, change := range slices.Concat(edits...) {
-		isEdited[change.At.File.Path] = true
-	}
-	projectsOf := u.projectsByFile()
-	parallel.Each(len(moving), func(i int) {
-		project := modelOf(moving[i].before)
-		isEditedSheet := func(d *xmltree.Document) bool { return d != project.Document && isEdited[d.File.Path] }
-		isAlone := len(projectsOf[project.Path]) == 1 && !slices.ContainsFunc(project.Documents, isEditedSheet)
-		if isAlone && u.moveAtOnce(moving[i], edits[i]) {
-			edits[i] = nil
-		}
-	})
-	return u.apply(slices.Concat(edits...))
-}
-
-// freeze goes back to the files as they are, and marks those that a project which stays depends on.
+// freeze goes back to each project's earlier reading, and marks the files that a project which stays depends on.
 func (u *upgrader) freeze() {
-	u.edited = patch.Revision{}
 	u.frozen = map[string]bool{}
 	for _, p := range u.projects {
 		p.now = p.before
@@ -149,14 +134,14 @@ func (p *movingProject) isMovingDocument(document *xmltree.Document) bool {
 
 // keeps reports whether only a Win32 that stays has a toolkit, so that a path to it is that Win32's.
 func (p *movingProject) keeps(toolkit cuda.Toolkit) bool {
-	isKept := false
-	for _, config := range modelOf(p.before).Configs {
-		if config.Props.Toolkit == toolkit && !p.kept[config.Key()] {
-			return false
-		}
-		isKept = isKept || config.Props.Toolkit == toolkit
-	}
-	return isKept
+	return p.imported(toolkit, true) && !p.imported(toolkit, false)
+}
+
+// imported reports whether a toolkit was that of some configuration that is kept, or of some that moves.
+func (p *movingProject) imported(toolkit cuda.Toolkit, isKept bool) bool {
+	return slices.ContainsFunc(p.past.configs, func(config pastConfig) bool {
+		return config.toolkit == toolkit && p.kept[config.key] == isKept
+	})
 }
 
 var (

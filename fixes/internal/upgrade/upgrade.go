@@ -18,6 +18,7 @@ import (
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/opaque"
 	"github.com/cudalint/cudalint/internal/parallel"
+	"github.com/cudalint/cudalint/internal/source"
 	"github.com/cudalint/cudalint/internal/vfs"
 	"github.com/cudalint/cudalint/internal/words"
 	"github.com/cudalint/cudalint/lint"
@@ -79,9 +80,12 @@ type upgrader struct {
 
 // movingProject is one project in an upgrade.
 type movingProject struct {
-	// before and now are read without this machine's settings. The caller's own reading is not kept, to save memory.
-	before, now *parse.Input
-	gpus        []cuda.GPU
+	// before and now are read without this machine's settings. before is the project as it was found or, with
+	// isMovedAtOnce, as that has left it.
+	before, now   *parse.Input
+	isMovedAtOnce bool
+	past          past
+	gpus          []cuda.GPU
 	// fixed holds the edits of its own that now has been read with, and that the upgrade has yet to apply.
 	fixed patch.Revision
 	// root is the folder outside which no sheet is changed.
@@ -94,6 +98,26 @@ type movingProject struct {
 	settled [demandCount]*model.Input
 }
 
+// past is what the result must tell of a project as it was found.
+type past struct {
+	text    source.Span
+	configs []pastConfig
+}
+
+type pastConfig struct {
+	key     model.ConfigKey
+	toolkit cuda.Toolkit
+	code    []*cuda.Code
+}
+
+func pastOf(project *model.Input) past {
+	found := past{text: project.Document.Root.Span}
+	for _, config := range project.Configs {
+		found.configs = append(found.configs, pastConfig{config.Key(), config.Props.Toolkit, codeOf(project, config.Key())})
+	}
+	return found
+}
+
 func modelOf(input *parse.Input) *model.Input { return opaque.Get(input.Box).Model }
 
 // Plan works out the move of the projects among some inputs. An error is a refusal.
@@ -101,7 +125,7 @@ func Plan(projects []*parse.Input, options Options, fix Fixer) (*Move, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	u := &upgrader{Options: options, fix: fix}
+	u := &upgrader{Options: options, fix: fix, edited: patch.Revision{}}
 	var given []*parse.Input
 	for _, input := range projects {
 		switch read := modelOf(input); read.Kind {
@@ -116,7 +140,7 @@ func Plan(projects []*parse.Input, options Options, fix Fixer) (*Move, error) {
 	if err := u.examine(given); err != nil {
 		return nil, err
 	}
-	if err := errorOfFirst(u.moveText, u.moveArchitectures, u.checkImporters, u.prove); err != nil {
+	if err := errorOfFirst(u.moveAtOnce, u.moveText, u.moveArchitectures, u.checkImporters, u.prove); err != nil {
 		return nil, err
 	}
 	return u.result(), nil
@@ -218,18 +242,11 @@ func (u *upgrader) result() *Move {
 	}
 	slices.SortFunc(move.LostCapabilities, cuda.Capability.Compare)
 	move.LostCapabilities = slices.Compact(move.LostCapabilities)
-	inProjects := stepsOfEach(u.projects, u.manualSteps)
-	for _, p := range u.projects {
-		p.before = nil // It makes room for the sources.
-	}
-	inSources := stepsOfEach(u.moving(), u.sourceSteps)
-	move.Manual = oneForEachLine(slices.Concat(inProjects, inSources, u.behind))
+	steps := make([][]ManualStep, len(u.projects))
+	parallel.Each(len(u.projects), func(i int) {
+		steps[i] = u.manualSteps(u.projects[i])
+		u.projects[i] = nil // Its earlier reading makes room for the sources of the next ones.
+	})
+	move.Manual = oneForEachLine(append(slices.Concat(steps...), u.behind...))
 	return move
-}
-
-// stepsOfEach works on some projects in parallel, and lists their steps in their order.
-func stepsOfEach(projects []*movingProject, stepsOf func(*movingProject) []ManualStep) []ManualStep {
-	steps := make([][]ManualStep, len(projects))
-	parallel.Each(len(projects), func(i int) { steps[i] = stepsOf(projects[i]) })
-	return slices.Concat(steps...)
 }
