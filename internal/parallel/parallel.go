@@ -9,19 +9,24 @@ import (
 
 // Each calls work for 0 to n-1, in any order, and waits for all of it.
 func Each(n int, work func(i int)) {
-	// Each worker takes the next piece when it is free, since pieces differ much in size.
+	// The caller is one of the workers, so a single piece starts no goroutine.
+	workers := min(runtime.GOMAXPROCS(0), n)
+	// Each worker takes the next pieces when it is free, since pieces differ much in size. It takes a few in a row,
+	// as neighbours mostly need the same files, for which two workers would wait on each other.
+	const turnsForEach = 32
+	inARow := max(1, n/(turnsForEach*max(1, workers)))
 	var taken atomic.Int64
 	drain := func() {
 		for {
-			i := int(taken.Add(1)) - 1
-			if i >= n {
+			first := int(taken.Add(int64(inARow))) - inARow
+			if first >= n {
 				return
 			}
-			work(i)
+			for i := first; i < min(first+inARow, n); i++ {
+				work(i)
+			}
 		}
 	}
-	// The caller is one of the workers, so a single piece starts no goroutine.
-	workers := min(runtime.GOMAXPROCS(0), n)
 	var helpers sync.WaitGroup
 	for range workers - 1 {
 		helpers.Go(drain)
