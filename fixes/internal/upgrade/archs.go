@@ -15,6 +15,7 @@ import (
 	"github.com/cudalint/cudalint/internal/opaque"
 	"github.com/cudalint/cudalint/internal/parallel"
 	"github.com/cudalint/cudalint/internal/source"
+	"github.com/cudalint/cudalint/internal/xmltree"
 	"github.com/cudalint/cudalint/lint"
 	"github.com/cudalint/cudalint/parse"
 )
@@ -261,21 +262,29 @@ var plainList = lazy.Regexp(`^(?:compute_\d+,(?:sm|compute)_\d+;?)+(?:%\(CodeGen
 // file overrides, or one under a condition that is false here. The next file, or the next machine, may get it.
 func (u *upgrader) dormantListEdits() (edits []patch.Edit) {
 	readersOf := u.readers()
+	isRead := func(list source.Span) bool { return readersOf(list).compiles != nil }
 	for _, p := range u.moving() {
 		for _, document := range modelOf(p.now).Documents {
-			if len(p.kept) > 0 || !u.mayEdit(p, document.File) {
-				continue
-			}
-			for n := range p.movingElements(document) {
-				if n.Tag != model.CodeGeneration || n.IsSelfClosing() || mayTestToolkit().MatchString(conditionsOf(n)) {
-					continue
-				}
-				list := trimmed(n.Inner())
-				shortened := u.withoutDropped(list)
-				if shortened != nil && readersOf(list).compiles == nil && plainList().MatchString(list.Text()) {
-					edits = append(edits, shortened...)
-				}
-			}
+			edits = append(edits, u.dormantListEditsIn(p, document, isRead)...)
+		}
+	}
+	return edits
+}
+
+func (u *upgrader) dormantListEditsIn(
+	p *movingProject, document *xmltree.Document, isRead func(list source.Span) bool,
+) (edits []patch.Edit) {
+	if len(p.kept) > 0 || !u.mayEdit(p, document.File) {
+		return nil
+	}
+	for n := range p.movingElements(document) {
+		if n.Tag != model.CodeGeneration || n.IsSelfClosing() || mayTestToolkit().MatchString(conditionsOf(n)) {
+			continue
+		}
+		list := trimmed(n.Inner())
+		shortened := u.withoutDropped(list)
+		if shortened != nil && !isRead(list) && plainList().MatchString(list.Text()) {
+			edits = append(edits, shortened...)
 		}
 	}
 	return edits

@@ -73,7 +73,10 @@ func (u *upgrader) editsAtOnce(p *movingProject) []patch.Edit {
 	if !ok {
 		return nil
 	}
-	return slices.Concat(edits, removals, u.plainAdditions(p))
+	isRead := func(list source.Span) bool {
+		return slices.ContainsFunc(project.Compiles, func(c *model.Compile) bool { return listOf(c) == list })
+	}
+	return slices.Concat(edits, removals, u.plainAdditions(p), u.dormantListEditsIn(p, project.Document, isRead))
 }
 
 // hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/advice"
@@ -29,6 +30,10 @@ func (u *upgrader) examine(given []*parse.Input) error {
 		u.projects = append(u.projects, p)
 		readingOf[p] = input
 	}
+	workingDir := sync.OnceValue(func() string {
+		dir, _ := u.files.Getwd() // it was there when the projects were found
+		return dir
+	})
 	err := u.forEach(func(p *movingProject) (err error) {
 		p.before, err = opaque.Get(readingOf[p].Box).LoadForUpgrade(u.files)
 		if err != nil {
@@ -36,7 +41,7 @@ func (u *upgrader) examine(given []*parse.Input) error {
 		}
 		p.now = p.before
 		p.past = pastOf(modelOf(p.before))
-		p.root = u.rootOf(p)
+		p.root = u.rootOf(p, workingDir())
 		p.kept = u.keptConfigs(modelOf(p.before))
 		p.staysFor = u.reasonToStay(p)
 		return nil
@@ -94,12 +99,11 @@ func (u *upgrader) spareNewer() {
 
 // rootOf returns the repository's folder. Without git, it is the highest of the working folder, the
 // solution's and the project's that holds the project.
-func (u *upgrader) rootOf(p *movingProject) string {
+func (u *upgrader) rootOf(p *movingProject, workingDir string) string {
 	root := filepath.Dir(p.before.Path())
 	if repository, found := u.files.Repository(root); found {
 		return repository
 	}
-	workingDir, _ := u.files.Getwd() // it was there when the projects were found
 	for _, dir := range []string{workingDir, filepath.Dir(opaque.Get(p.before.Box).Solution())} {
 		if filepath.IsAbs(dir) && pathname.IsWithin(dir, root) {
 			root = dir
