@@ -93,12 +93,12 @@ func nearest(toolkit cuda.Toolkit, arch cuda.Arch) cuda.Arch {
 	if toolkit.Builds(arch) != cuda.No {
 		return arch
 	}
-	if closest, found := toolkit.Closest(arch.Capability); found {
-		return closest.As(arch.Kind)
-	}
 	numbers := facts.Nearest(toolkit.Major, toolkit.Minor).Builds
 	if oldest := (cuda.Arch{Capability: model.CapabilityOf(numbers[0])}); arch.Compare(oldest) <= 0 {
 		return oldest.As(arch.Kind)
+	}
+	if closest, found := toolkit.Closest(arch.Capability); found {
+		return closest.As(arch.Kind)
 	}
 	return cuda.Arch{Capability: model.CapabilityOf(numbers[len(numbers)-1])}.As(arch.Kind)
 }
