@@ -28,14 +28,8 @@ func (s Searcher) SurveyHost(file model.HostFile, toolkit cuda.Toolkit) model.Su
 
 func (s Searcher) survey(u unitInput, arch int, toolkit cuda.Toolkit) model.Survey {
 	type aboutUpgrade struct{}
-	surveyor := &surveyor{
-		toolkit:    toolkit,
-		arch:       arch,
-		walk:       s.newSurveyWalk(arch, toolkit),
-		usualShims: map[symbol]bool{},
-	}
+	surveyor := &surveyor{toolkit: toolkit, arch: arch, walk: s.newSurveyWalk(arch, toolkit)}
 	surveyor.walk.visit = surveyor.visit
-	surveyor.walk.macros.set(driverVersionSymbol, notIncluded)
 	return ask(surveyor.walk, u, aboutUpgrade{}, surveyor.finish)
 }
 
@@ -159,6 +153,9 @@ func (s *surveyor) isShimmed(word symbol, state branch) bool {
 	// A word that hangs on a switch itself may well hang on the same one.
 	if m.testsVersion || !state.certain {
 		return true
+	}
+	if s.usualShims == nil {
+		s.usualShims = map[symbol]bool{}
 	}
 	if _, isKnown := s.usualShims[word]; !isKnown {
 		s.usualShims[word] = slices.ContainsFunc(s.walk.files, func(file *outline) bool {

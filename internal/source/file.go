@@ -102,9 +102,8 @@ func lineStarts(text string) []int {
 	const usualLineLength = 40
 	starts := make([]int, 0, len(text)/usualLineLength+1)
 	starts = append(starts, 0)
-	for i := range len(text) {
-		isLoneReturn := text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n")
-		if text[i] == '\n' || isLoneReturn {
+	for i, c := range []byte(text) {
+		if c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
 			starts = append(starts, i+1)
 		}
 	}

@@ -47,7 +47,7 @@ func CompilerOf(vendor Vendor, version int) Compiler {
 
 // CompilerOfToolset returns Visual C++ in any update of a toolset.
 func CompilerOfToolset(toolset facts.Toolset) Compiler {
-	name := fmt.Sprintf("Visual Studio %s (%s)", toolset.VisualStudio, toolset.Name)
+	name := "Visual Studio " + toolset.VisualStudio + " (" + toolset.Name + ")"
 	return Compiler{Vendor: MSVC, Name: name, Oldest: toolset.OldestMSVC, Newest: toolset.NewestMSVC}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/cudalint/cudalint/internal/model"
 	"github.com/cudalint/cudalint/internal/pathname"
@@ -97,11 +98,30 @@ func (r Revision) Over(files *vfs.Tree) *vfs.Tree {
 func (r Revision) Diff(name func(path string) string) string {
 	var diffs []string
 	for _, path := range r.Paths() {
-		file := r[path]
+		before, after := r[path].original.WithMark(), r[path].revised.WithMark()
 		shown := name(path)
-		diffs = append(diffs, udiff.Unified("a/"+shown, "b/"+shown, file.original.WithMark(), file.revised.WithMark()))
+		// It fails only for edits that overlap, or lie outside the text.
+		diff, _ := udiff.ToUnified("a/"+shown, "b/"+shown, before, changedLines(before, after), udiff.DefaultContextLines)
+		diffs = append(diffs, diff)
 	}
 	return strings.Join(diffs, "")
+}
+
+// changedLines is udiff.Lines, which takes several times as long to split the texts as to compare them.
+func changedLines(before, after string) (edits []udiff.Edit) {
+	olds, news := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
+	line, offset := 0, 0
+	startOf := func(later int) int {
+		for ; line < later; line++ {
+			offset += len(olds[line])
+		}
+		return offset
+	}
+	for _, change := range lcs.DiffLines(olds, news) {
+		text := strings.Join(news[change.ReplStart:change.ReplEnd], "")
+		edits = append(edits, udiff.Edit{Start: startOf(change.Start), End: startOf(change.End), New: text})
+	}
+	return edits
 }
 
 // Write replaces the files, unless one has changed since it was read. The error says what became of them.

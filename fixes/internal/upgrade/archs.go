@@ -26,7 +26,6 @@ type demand uint8
 const (
 	dropping demand = iota
 	adding
-	demandCount
 )
 
 func (d demand) isMadeBy(rule intent.Traits) bool {
@@ -145,20 +144,16 @@ func changedCompile(c *model.Compile, change func(*model.Settings)) *model.Compi
 
 // casesOf checks the present reading.
 func (u *upgrader) casesOf(p *movingProject, d demand) []intent.Case {
-	if p.settled[d] == modelOf(p.now) {
+	if p.isSettled() {
 		return nil
 	}
-	cases := u.casesIf(p, d, func(c *model.Compile) *model.Compile {
+	return u.casesIf(p, d, func(c *model.Compile) *model.Compile {
 		// Even the 32-bit configurations count, unless they keep their toolkit.
 		if c.Bits32 == nil {
 			return c
 		}
 		return changedCompile(c, func(s *model.Settings) { s.Bits32 = nil })
 	})
-	if len(cases) == 0 {
-		p.settled[d] = modelOf(p.now)
-	}
-	return cases
 }
 
 // casesIf checks the present reading, with a stand-in for each compile that moves.
@@ -265,7 +260,9 @@ func (u *upgrader) dormantListEdits() (edits []patch.Edit) {
 	isRead := func(list source.Span) bool { return readersOf(list).compiles != nil }
 	for _, p := range u.moving() {
 		for _, document := range modelOf(p.now).Documents {
-			edits = append(edits, u.dormantListEditsIn(p, document, isRead)...)
+			if !p.isSettled() || document != modelOf(p.now).Document {
+				edits = append(edits, u.dormantListEditsIn(p, document, isRead)...)
+			}
 		}
 	}
 	return edits

@@ -17,8 +17,8 @@ import (
 // The steps of an upgrade each read the project again, since a new version may choose other lists of architectures.
 // In most projects it does not. This file changes their versions and lists together, so that one reading does for all.
 
-// moveAtOnce does all that it can for the projects whose edits bear on no other. The later steps find little or
-// nothing left to do there.
+// moveAtOnce does all that it can for the projects whose edits bear on no other. The later steps pass over them,
+// unless one changes a sheet that they read.
 func (u *upgrader) moveAtOnce() error {
 	u.freeze()
 	projectsOf := u.projectsByFile()
@@ -69,14 +69,18 @@ func (u *upgrader) editsAtOnce(p *movingProject) []patch.Edit {
 	if slices.ContainsFunc(edits, func(change patch.Edit) bool { return change.At.File != project.File }) {
 		return nil
 	}
-	removals, ok := u.plainRemovals(p)
-	if !ok {
+	removals, canRemove := u.plainRemovals(p)
+	if !canRemove {
+		return nil
+	}
+	additions, canAdd := u.plainAdditions(p)
+	if !canAdd {
 		return nil
 	}
 	isRead := func(list source.Span) bool {
 		return slices.ContainsFunc(project.Compiles, func(c *model.Compile) bool { return listOf(c) == list })
 	}
-	return slices.Concat(edits, removals, u.plainAdditions(p), u.dormantListEditsIn(p, project.Document, isRead))
+	return slices.Concat(edits, removals, additions, u.dormantListEditsIn(p, project.Document, isRead))
 }
 
 // hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own
@@ -105,9 +109,9 @@ func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool)
 	return editsFor(removals), true
 }
 
-// plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It leaves all of that
-// to the later steps, unless the files that share a list need the same, and can have it.
-func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit) {
+// plainAdditions gives the lists what the GPUs need once the dropped architectures are gone. It fails unless all the
+// files that share a list need the same, and can have it.
+func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool) {
 	cases := u.casesIf(p, adding, u.withoutDroppedArchs)
 	// As in a fix, the newer comes first.
 	slices.SortStableFunc(cases, func(a, b intent.Case) int {
@@ -121,7 +125,7 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit) {
 	ends := map[source.Span]int{}
 	for _, c := range cases {
 		if c.Intent.Goal != intent.AddArch || mayBreak(c) || len(c.Sources) < len(c.Compile.Sources) {
-			return nil
+			return nil, false
 		}
 		key := reader{c.Config, c.Sources[0].Span}
 		needs[key] = append(needs[key], without(c.Intent.Archs, needs[key])...)
@@ -131,14 +135,14 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit) {
 	for _, c := range modelOf(p.before).Compiles {
 		need := needs[reader{c.Config, c.Sources[0].Span}]
 		if others, isShared := added[listOf(c)]; isShared && !slices.Equal(others, need) {
-			return nil
+			return nil, false
 		}
 		added[listOf(c)] = need
 	}
 	for list, end := range ends {
 		edits = append(edits, patch.Insertion(list.File, end, ";"+patch.CodeGenerationList(added[list])))
 	}
-	return edits
+	return edits, true
 }
 
 // withToolkit returns a copy of a compile that has the new toolkit.

@@ -19,6 +19,7 @@ import (
 	"github.com/cudalint/cudalint/internal/source"
 	"github.com/cudalint/cudalint/internal/sysinfo"
 	"github.com/cudalint/cudalint/internal/words"
+	"github.com/cudalint/cudalint/internal/xmltree"
 	"github.com/cudalint/cudalint/parse"
 )
 
@@ -225,15 +226,23 @@ func isChosenByCondition(project *model.Input, config *model.Config) bool {
 		}
 	}
 	return slices.ContainsFunc(places, func(place source.Span) bool {
-		conditions := buildFileName().ReplaceAllString(conditionsOf(elementAt(project, place)), "")
-		return versionInCondition().MatchString(conditions) && namesSeveralToolkits(place.File.Text)
+		document := documentOf(project, place.File)
+		if document == nil || !namesSeveralToolkits(document) {
+			return false
+		}
+		conditions := conditionsOf(document.Root.At(place.Start))
+		return versionInCondition().MatchString(buildFileName().ReplaceAllString(conditions, ""))
 	})
 }
 
 // namesSeveralToolkits reports whether the conditions of a file tell toolkits apart.
-func namesSeveralToolkits(text string) bool {
+func namesSeveralToolkits(document *xmltree.Document) bool {
 	seen := map[string]bool{}
-	for _, condition := range conditionsWithVersion(text) {
+	for n := range document.Root.All() {
+		condition := n.Attribute("Condition")
+		if !hasMinorNumber(condition) {
+			continue
+		}
 		for _, version := range versionInCondition().FindAllString(condition, -1) {
 			seen[strings.Join(digits().FindAllString(version, -1), ".")] = true
 		}
@@ -241,25 +250,7 @@ func namesSeveralToolkits(text string) bool {
 	return len(seen) > 1
 }
 
-// conditionsWithVersion returns the values of Condition="..." that have a digit after a dot or an underscore,
-// as each version has.
-func conditionsWithVersion(text string) (conditions []string) {
-	const blanks = " \t\r\n\f"
-	for found := true; found; {
-		_, text, found = strings.Cut(text, "Condition")
-		rest, hasEquals := strings.CutPrefix(strings.TrimLeft(text, blanks), "=")
-		rest, hasQuote := strings.CutPrefix(strings.TrimLeft(rest, blanks), `"`)
-		if !hasEquals || !hasQuote {
-			continue
-		}
-		var condition string
-		if condition, text, found = strings.Cut(rest, `"`); found && hasMinorNumber(condition) {
-			conditions = append(conditions, condition)
-		}
-	}
-	return conditions
-}
-
+// hasMinorNumber looks for a digit after a dot or an underscore, as each version has.
 func hasMinorNumber(text string) bool {
 	for i := 1; i < len(text); i++ {
 		if (text[i-1] == '.' || text[i-1] == '_') && '0' <= text[i] && text[i] <= '9' {

@@ -115,12 +115,23 @@ func (u *upgrader) respeller(old cuda.Toolkit) *strings.Replacer {
 // otherArguments lists what the user wrote, but for the architectures.
 func otherArguments(c *model.Compile) (others []model.Arg) {
 	for _, arg := range c.AllArgs() {
-		namesArch := func(flag model.ArchFlag) bool { return slices.Contains(flag.Flag.Args, arg) }
-		if !arg.Origin.IsDefault() && !slices.ContainsFunc(c.ArchFlags, namesArch) {
+		if !arg.Origin.IsDefault() && !namesArch(c, arg) {
 			others = append(others, arg)
 		}
 	}
 	return others
+}
+
+func namesArch(c *model.Compile, arg model.Arg) bool {
+	for i := range c.ArchFlags {
+		for _, part := range c.ArchFlags[i].Flag.Args {
+			// Most differ in their origin, which is the quicker to compare.
+			if part.Origin == arg.Origin && part.Text == arg.Text {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // withoutVersions spells some arguments of a compile so that those which name one of the two toolkits are alike.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beevik/etree"
+
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/lazy"
 	"github.com/cudalint/cudalint/internal/model"
@@ -63,8 +65,8 @@ func trimmed(span source.Span) source.Span {
 // toolkitValuesOf returns the values of an element that may name the toolkit, a library or a DLL. Few do,
 // and the others are spared a dozen patterns.
 func toolkitValuesOf(n *xmltree.Node) []source.Span {
-	attributes := n.Span.File.Text[n.Span.Start+len("<")+len(n.Tag) : n.OpenEnd]
-	if !mayNameToolkit(attributes) && (n.HasChildren() || !mayNameToolkit(n.Inner().Text())) {
+	mayNameIt := func(attribute etree.Attr) bool { return isValue(attribute) && mayNameToolkit(attribute.Value) }
+	if !slices.ContainsFunc(n.Attr, mayNameIt) && (n.HasChildren() || !mayNameToolkit(n.Inner().Text())) {
 		return nil
 	}
 	return slices.DeleteFunc(valuesOf(n), func(value source.Span) bool { return !mayNameToolkit(value.Text()) })
@@ -90,7 +92,7 @@ func mayNameToolkit(text string) bool {
 func valuesOf(n *xmltree.Node) []source.Span {
 	var values []source.Span
 	for _, attribute := range n.Attr {
-		if attribute.Key != "Condition" && attribute.Key != "Label" {
+		if isValue(attribute) {
 			_, value := n.AttributeSpans(attribute.FullKey())
 			values = append(values, value)
 		}
@@ -105,6 +107,10 @@ func valuesOf(n *xmltree.Node) []source.Span {
 		rest.Start = rest.End - len(afterComment)
 	}
 	return values
+}
+
+func isValue(attribute etree.Attr) bool {
+	return attribute.Key != "Condition" && attribute.Key != "Label"
 }
 
 // conditionAt returns the text of an element's own condition, if it has one.
@@ -124,11 +130,11 @@ func conditionsOf(n *xmltree.Node) string {
 	return all
 }
 
-// elementAt returns the innermost element at a place in a project or one of its sheets, or nil.
-func elementAt(project *model.Input, place source.Span) *xmltree.Node {
+// documentOf returns the elements of a project or of one of its sheets, or nil for any other file.
+func documentOf(project *model.Input, file *source.File) *xmltree.Document {
 	for _, document := range project.Documents {
-		if document.File == place.File {
-			return document.Root.At(place.Start)
+		if document.File == file {
+			return document
 		}
 	}
 	return nil

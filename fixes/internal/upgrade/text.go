@@ -63,9 +63,8 @@ func (u *upgrader) mayEdit(p *movingProject, file *source.File) bool {
 	if file == nil || u.frozen[file.Path] || namesBuildFile(pathname.Base(file.Path)) {
 		return false
 	}
-	isRead := func(document *xmltree.Document) bool { return document.File == file }
 	isInside := file.Path == p.before.Path() || pathname.IsWithin(u.files.Real(p.root), u.files.Real(file.Path))
-	return isInside && slices.ContainsFunc(modelOf(p.now).Documents, isRead)
+	return isInside && documentOf(modelOf(p.now), file) != nil
 }
 
 func (u *upgrader) textEdits(p *movingProject) []patch.Edit {
@@ -103,7 +102,7 @@ func (u *upgrader) textEdits(p *movingProject) []patch.Edit {
 
 // movingElements leaves out the rows of a table of toolkits, and what is only for a Win32 that keeps its own.
 func (p *movingProject) movingElements(document *xmltree.Document) iter.Seq[*xmltree.Node] {
-	hasTable := namesSeveralToolkits(document.File.Text)
+	hasTable := namesSeveralToolkits(document)
 	return func(yield func(*xmltree.Node) bool) {
 		if !p.isMovingDocument(document) {
 			return

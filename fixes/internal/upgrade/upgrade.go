@@ -94,8 +94,11 @@ type movingProject struct {
 	staysFor *ManualStep
 	// kept are the configurations that keep a toolkit of their own.
 	kept map[model.ConfigKey]bool
-	// settled has, for each demand, the latest reading in which it found nothing to change.
-	settled [demandCount]*model.Input
+}
+
+// isSettled reports whether the project was moved at once, and nothing that it reads has changed since.
+func (p *movingProject) isSettled() bool {
+	return p.isMovedAtOnce && modelOf(p.now) == modelOf(p.before)
 }
 
 // past is what the result must tell of a project as it was found.

@@ -311,14 +311,22 @@ func (e *evaluation) detail() *model.Detail {
 			}
 		}
 	}
+	// Most files have the lists of their definition, and so share the entries.
+	lists := map[*msbuild.Value][]unknown.Text{}
+	entries := func(list *msbuild.Value) []unknown.Text {
+		if _, isSplit := lists[list]; !isSplit {
+			lists[list] = slices.Collect(entriesOf(list))
+		}
+		return lists[list]
+	}
 	for _, item := range e.Items(clCompile) {
 		if built, _ := isBuilt(item, item.Get(excludedFromBuild)); built {
 			detail.HostFiles = append(detail.HostFiles, model.HostFile{
 				Source:       sourceOf(item),
-				IncludeDirs:  slices.Collect(entriesOf(item.Get(includeList.hostName))),
-				IncludePath:  e.includePath(),
-				Forced:       slices.Collect(entriesOf(item.Get("ForcedIncludeFiles"))),
-				Defines:      slices.Collect(entriesOf(item.Get("PreprocessorDefinitions"))),
+				IncludeDirs:  entries(item.Get(includeList.hostName)),
+				IncludePath:  e.config.IncludePath,
+				Forced:       entries(item.Get("ForcedIncludeFiles")),
+				Defines:      entries(item.Get(hostDefines)),
 				Standard:     item.Get("LanguageStandard").Text(),
 				Preprocessor: item.Get("UseStandardPreprocessor").Text(),
 				Options:      item.Get(model.AdditionalOptions).Text(),
