@@ -55,6 +55,11 @@ func (u *upgrader) examine(given []*parse.Input) error {
 		if u.GPUs != nil && len(modelOf(p.before).Compiles) > 0 {
 			p.gpus = u.GPUs(readingOf[p])
 		}
+		for _, gpu := range p.gpus {
+			if !slices.Contains(u.gpus, gpu) {
+				u.gpus = append(u.gpus, gpu)
+			}
+		}
 	}
 	return errorOfFirst(u.checkFit, u.checkNoneGoesBack)
 }
@@ -281,12 +286,8 @@ func (u *upgrader) checkFit() error {
 
 // demands has the GPUs of all the projects that move, and the toolset that is asked for or else the newest of theirs.
 func (u *upgrader) demands() (demands sysinfo.Demands) {
+	demands.GPUs = u.gpus
 	for _, p := range u.moving() {
-		for _, gpu := range p.gpus {
-			if !slices.Contains(demands.GPUs, gpu) {
-				demands.GPUs = append(demands.GPUs, gpu)
-			}
-		}
 		for _, c := range modelOf(p.before).Compiles {
 			if c.Compiler.Newest > demands.Compiler.Newest {
 				demands.Compiler = c.Compiler.Compiler

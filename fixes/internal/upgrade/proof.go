@@ -205,10 +205,8 @@ func (u *upgrader) mayAdd(added cuda.Capability, olds []cuda.Arch) bool {
 	if added == u.Toolkit.Targets()[0].Capability || model.ArchNumber(added) == fallback.Arch {
 		return true
 	}
-	return slices.ContainsFunc(olds, func(old cuda.Arch) bool { return serves(old.Capability) }) ||
-		slices.ContainsFunc(u.projects, func(p *movingProject) bool {
-			return slices.ContainsFunc(p.gpus, func(gpu cuda.GPU) bool { return serves(gpu.Capability) })
-		})
+	return slices.ContainsFunc(u.gpus, func(gpu cuda.GPU) bool { return serves(gpu.Capability) }) ||
+		slices.ContainsFunc(olds, func(old cuda.Arch) bool { return serves(old.Capability) })
 }
 
 // lostCapabilities lists the GPUs that all of some configuration's files ran on before, and do no more.

@@ -50,12 +50,11 @@ func (c trial) prove(t *testing.T) error {
 	for _, config := range modelOf(p.before).Configs {
 		p.kept[config.Key()] = c.keeps
 	}
+	u := &upgrader{projects: []*movingProject{p}}
 	// The GPU is another project's, which may share a sheet with this one.
-	other := &movingProject{before: p.before, now: p.before}
 	if gpu, err := cuda.FindGPU(c.gpu); err == nil {
-		other.gpus = []cuda.GPU{gpu}
+		u.gpus = []cuda.GPU{gpu}
 	}
-	u := &upgrader{projects: []*movingProject{p, other}}
 	u.Toolkit, _ = cuda.ParseToolkit(to)
 	return u.prove()
 }

@@ -66,6 +66,8 @@ type upgrader struct {
 	fix      Fixer
 	files    *vfs.Tree
 	projects []*movingProject
+	// gpus are the target GPUs of all that move.
+	gpus []cuda.GPU
 	// edited holds the edits so far. Each project's now has been read over it.
 	edited patch.Revision
 	// frozen are the files that must stay as they are, since a project that is left alone reads them.
