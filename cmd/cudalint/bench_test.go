@@ -30,6 +30,11 @@ func BenchmarkProjects(b *testing.B) {
 // BenchmarkFaultyProjects has a finding in each project, whose fix is planned and proved.
 func BenchmarkFaultyProjects(b *testing.B) { benchmarkRun(b, sampleTree(570), found, "--gpu", "6.2") }
 
+// BenchmarkUpgrade takes architectures out of each project, and adds one.
+func BenchmarkUpgrade(b *testing.B) {
+	benchmarkRun(b, sampleTree(570), clean, "upgrade", "--diff", "--toolkit", "13.0", "--gpu", "12.0")
+}
+
 // BenchmarkItems checks a project, and plans and proves its fix.
 func BenchmarkItems(b *testing.B) {
 	for _, count := range []int{2000, 20000} {

@@ -135,8 +135,8 @@ func (a Adviser) changeEntries(change ArchChange, home string) Cure {
 // Pasted joins flags as they are to be written in FlagsHome.
 func (a Adviser) Pasted(flags ...string) string {
 	line := strings.Join(flags, " ")
-	// PowerShell refuses a whole script for a comma in a word that starts with a dash.
-	if a.Compile.MayRunInPowerShell {
+	// PowerShell refuses a comma in a word that starts with a dash, and a plain command may be typed there.
+	if a.Compile.MayRunInPowerShell || a.System == model.Plain {
 		line = strings.ReplaceAll(line, "-gencode=", "-gencode ")
 	}
 	if a.System == model.TaskArgs {

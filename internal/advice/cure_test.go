@@ -2,13 +2,16 @@ package advice_test
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cudalint/cudalint/cuda"
 	"github.com/cudalint/cudalint/internal/advice"
+	"github.com/cudalint/cudalint/internal/facts"
 	"github.com/cudalint/cudalint/internal/model"
+	"github.com/cudalint/cudalint/internal/sysinfo"
 )
 
 var cuda124 = cuda.Toolkit{Major: 12, Minor: 4}
@@ -89,6 +92,18 @@ func TestShellWordIsOneWordToTheShell(t *testing.T) {
 	for word, want := range words {
 		if got := advice.ShellWord(word); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestUpgradeTakesTheToolsetAlongIfNoToolkitFitsIt(t *testing.T) {
+	blackwell := []cuda.GPU{{Capability: cuda.Capability{Major: 12}}}
+	for name, wantsToolset := range map[string]bool{"v140": true, "v142": false} {
+		toolset, _ := facts.FindToolset(name)
+		demands := sysinfo.Demands{GPUs: blackwell, Compiler: sysinfo.CompilerOfToolset(toolset)}
+		cure := advice.Of(model.VisualStudio).GetToolkit(demands, cuda.Toolkit{Major: 10}).String()
+		if !strings.Contains(cure, "cudalint upgrade --toolkit 12.8") || strings.Contains(cure, "--toolset v143") != wantsToolset {
+			t.Errorf("%s: %s", name, cure)
 		}
 	}
 }

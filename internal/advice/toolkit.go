@@ -72,6 +72,10 @@ func (a Adviser) GetToolkit(demands sysinfo.Demands, inUse cuda.Toolkit) Cure {
 		return Say(NoToolkit(demands))
 	}
 	step := a.SwitchToolkit(inUse, choice.Toolkit)
+	isUpgrade := a.System == model.VisualStudio && CanUpgradeTo(choice.Toolkit) && choice.Toolkit.Compare(inUse) >= 0
+	if isUpgrade && choice.Fails(sysinfo.ForCompiler) {
+		step = Sayf("run %s", Upgrade{Toolkit: choice.Toolkit, Toolset: LikeliestToolset(choice.Toolkit).Name})
+	}
 	cure := Sayf("%s, then %s", InstallChoice(choice, inUse), step)
 	if choice.IsInstalled {
 		cure = Sayf("use CUDA %s, which is installed: %s", choice.Toolkit, step)
