@@ -184,3 +184,17 @@ func TestUpgradeSparesAProjectThatFindsTheSheetByAVariable(t *testing.T) {
 	}
 	expectChanged(t, files, nil)
 }
+
+func TestUpgradeChecksAUserFileAgainstTheSheetAsItWillBe(t *testing.T) {
+	const importing = `<Import Project="archs.props" />`
+	files := fixture.Files{
+		"archs.props":      "<Project>" + fixture.Definition("", "CodeGeneration=compute_61,sm_61;compute_86,sm_86") + "</Project>",
+		"lib.vcxproj":      fixture.Project{Settings: importing}.String(),
+		"app.vcxproj":      fixture.Project{Settings: fixture.Definition("", "CodeGeneration=compute_86,sm_86")}.String(),
+		"app.vcxproj.user": "<Project>" + importing + "</Project>",
+	}
+	t.Chdir(files.Write(t))
+	if got := cudalint("upgrade", "--diff", "--toolkit", "13.0", "--gpu", "8.6"); strings.Contains(got.stderr, "sm_61") {
+		t.Errorf("the patch takes sm_61 out of the sheet, and yet:\n%s", got.stderr)
+	}
+}

@@ -117,9 +117,10 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 	slices.SortStableFunc(cases, func(a, b intent.Case) int {
 		return slices.CompareFunc(b.Intent.Archs, a.Intent.Archs, cuda.Arch.Compare)
 	})
+	// The cases are about copies of the compiles, so a compile is known by its first file.
 	type reader struct {
 		config *model.Config
-		first  source.Span
+		first  model.Source
 	}
 	needs := map[reader][]cuda.Arch{}
 	ends := map[source.Span]int{}
@@ -127,13 +128,13 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 		if c.Intent.Goal != intent.AddArch || mayBreak(c) || len(c.Sources) < len(c.Compile.Sources) {
 			return nil, false
 		}
-		key := reader{c.Config, c.Sources[0].Span}
+		key := reader{c.Config, c.Sources[0]}
 		needs[key] = append(needs[key], without(c.Intent.Archs, needs[key])...)
 		ends[listOf(c.Compile)] = lastEntryOf(c.Compile).End
 	}
 	added := map[source.Span][]cuda.Arch{}
 	for _, c := range modelOf(p.before).Compiles {
-		need := needs[reader{c.Config, c.Sources[0].Span}]
+		need := needs[reader{c.Config, c.Sources[0]}]
 		if others, isShared := added[listOf(c)]; isShared && !slices.Equal(others, need) {
 			return nil, false
 		}

@@ -221,9 +221,7 @@ func (u *upgrader) apply(edits []patch.Edit) error {
 		p.fixed = nil
 		switch {
 		case own != nil && own.IsAllOf(later, modelOf(p.now)):
-			contents := *opaque.Get(p.now.Box)
-			contents.Files = overlay
-			p.now = &parse.Input{Box: opaque.Put(&contents)}
+			p.now = withFiles(p.now, overlay)
 		case own != nil || later.Touches(modelOf(p.now)):
 			p.now, err = opaque.Get(p.before.Box).LoadForUpgrade(overlay)
 		}
@@ -231,10 +229,19 @@ func (u *upgrader) apply(edits []patch.Edit) error {
 	})
 }
 
+// withFiles gives a reading the tree from which later ones are made. What it has read must be the same there.
+func withFiles(read *parse.Input, files *vfs.Tree) *parse.Input {
+	contents := *opaque.Get(read.Box)
+	contents.Files = files
+	return &parse.Input{Box: opaque.Put(&contents)}
+}
+
 func (u *upgrader) result() *Move {
 	move := &Move{Revision: u.edited, Files: u.files, Proved: map[string]*parse.Input{}}
+	// With this machine's settings, a project may also read the sheets of others.
+	overlay := u.edited.Over(u.files)
 	for _, p := range u.projects {
-		move.Proved[p.now.Path()] = p.now
+		move.Proved[p.now.Path()] = withFiles(p.now, overlay)
 	}
 	if len(u.projects) > 0 {
 		move.FirstProject = u.projects[0].before.Path()
