@@ -125,6 +125,14 @@ func TestUpgradeEdits(t *testing.T) {
 			project: fixture.Project{Early: properties(`<Copy>$(CudaToolkitBinDir)\cudart*.dll</Copy>`)},
 			manual:  "dll-folder",
 		},
+		"architectures that are not known": {
+			project: fixture.Project{Settings: fixture.Definition("", "CodeGeneration=$(Archs)")},
+			has:     []string{"CUDA 13.0"},
+			manual:  "unread",
+		},
+		"the architecture of the machine": {
+			project: fixture.Project{Settings: fixture.Definition("", "AdditionalOptions=-arch=native")},
+		},
 		"an nvcc of its own": {
 			project: fixture.Project{Early: properties(`<CudaToolkitCustomDir>D:\cuda-12.4</CudaToolkitCustomDir>`)},
 			lacks:   []string{"Project"},
@@ -229,6 +237,93 @@ func TestRemovedAPIsAreToldFromNamesakes(t *testing.T) {
 		if err != nil || strings.Count(manual, "removed-api") != want {
 			t.Errorf("%v, and the steps %q for\n%s", err, manual, text)
 		}
+	}
+}
+
+func TestUpgradeNamesCodeThatRefusesItsArchitecture(t *testing.T) {
+	const ownAdd = "__device__ double atomicAdd(double* address, double value) { return 0; }\n"
+	const refusal = "#if __CUDA_ARCH__ >= 700\n#error no\n#endif\n"
+	for _, c := range []struct{ archs, source, want string }{
+		{"compute_52,sm_52", refusal, "architecture"},
+		{"compute_52,sm_52", "#if __CUDA_ARCH__ < 500\n#error no\n#endif", ""},
+		{"compute_52,sm_52", "#ifdef FAST\n" + refusal + "#endif", ""},
+		{"compute_52,sm_52", "#ifdef __CUDA_ARCH__\n#error for the host only\n#endif", ""},
+		{"$(Archs)", refusal, "unread"},
+		{"compute_52,sm_52", ownAdd, "architecture"},
+		{"compute_52,sm_52", "#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600\n" + ownAdd + "#endif", ""},
+		{"compute_52,sm_52", "#ifdef OLD\n" + ownAdd + "#endif", ""},
+		{"compute_52,sm_52", "namespace mine {\n" + ownAdd + "}", ""},
+		{"compute_52,sm_52", strings.Replace(ownAdd, "atomicAdd", "Mine::atomicAdd", 1), ""},
+		{"compute_52,sm_52", "__device__ void atomicAdd(Pair<double>* address, double value) {}", ""},
+		{"compute_52,sm_52", "__device__ void atomicAdd(Sum* address, double value) {}", ""},
+		{"compute_52,sm_52", "__device__ void atomicAdd(double& sum, double value) {}", ""},
+	} {
+		project := fixture.Project{Settings: fixture.Definition("", "CodeGeneration="+c.archs)}
+		files := fixture.Files{"app.vcxproj": project.String(), "kernel.cu": c.source}
+		if _, manual, err := upgraded(t, files, fixes.UpgradeOptions{Toolkit: cuda130}, "."); err != nil || manual != c.want {
+			t.Errorf("%v, and the steps %q for\n%s", err, manual, c.source)
+		}
+	}
+}
+
+// These projects have plain lists, so that an upgrade first tries to move them in one step.
+func TestPlainProjectsGetEveryStepThatTheyNeed(t *testing.T) {
+	const sm61, sm86 = "compute_61,sm_61;", "compute_86,sm_86"
+	plain := fixture.Definition("", "CodeGeneration="+sm86)
+	when := func(condition, group string) string {
+		return strings.Replace(group, "<CudaCompile>", `<CudaCompile Condition="`+condition+`">`, 1)
+	}
+	options := fixes.UpgradeOptions{Toolkit: cuda130}
+	options.GPUs = func(*parse.Input) []cuda.GPU { return targeting("12.0").Lint.GPUs }
+
+	t.Run("a flag that hangs on the version is refused", func(t *testing.T) {
+		settings := plain + when("'$(CudaToolkitVersion)'=='v13.0'", fixture.Definition("", "Defines=NEW"))
+		_, _, err := upgraded(t, fixture.Files{"app.vcxproj": fixture.Project{Settings: settings}.String()}, options, ".")
+		if err == nil || !strings.Contains(err.Error(), "would get other flags") {
+			t.Errorf("want a refusal, got %v", err)
+		}
+	})
+	t.Run("a version that cannot be rewritten keeps its paths", func(t *testing.T) {
+		project := fixture.Project{
+			Early:   "<PropertyGroup><Dot>.</Dot><Kit>12$(Dot)4</Kit><Path>$(CUDA_PATH_V12_4)</Path></PropertyGroup>",
+			Toolkit: "$(Kit)", Items: `<ClCompile Include="main.cpp" />`,
+		}
+		changed, manual, err := upgraded(t, fixture.Files{"app.vcxproj": project.String()}, options, ".")
+		if err != nil || len(changed) > 0 || manual != "chosen-toolkit" {
+			t.Errorf("%v, the steps %q, and %v", err, manual, changed)
+		}
+	})
+	t.Run("a file gets its GPU beside one that takes no second", func(t *testing.T) {
+		items := `<CudaCompile Include="a.cu" /><CudaCompile Include="b.cu" NvccCompilation="ptx" />` +
+			`<CudaCompile Include="c.cu" NvccCompilation="cubin" EnableVirtualArchInFatbin="false" />`
+		project := fixture.Project{Settings: plain, Items: items}
+		changed, _, err := upgraded(t, fixture.Files{"app.vcxproj": project.String()}, options, ".")
+		if err != nil || !strings.Contains(changed["app.vcxproj"], "sm_120") {
+			t.Errorf("%v\n%s", err, changed["app.vcxproj"])
+		}
+	})
+	t.Run("the sheet of another project chooses a new list", func(t *testing.T) {
+		const importing = `<Import Project="kit.props" />`
+		later := when("'$(CudaKit)'=='13.0'", fixture.Definition("", "CodeGeneration="+sm61+sm86))
+		files := fixture.Files{
+			"kit.props":   sheet("<CudaKit>12.4</CudaKit>"),
+			"lib.vcxproj": fixture.Project{Early: importing, Toolkit: "$(CudaKit)"}.String(),
+			"app.vcxproj": fixture.Project{Early: importing, Settings: plain + later}.String(),
+		}
+		changed, _, err := upgraded(t, files, options, ".")
+		if got := changed["app.vcxproj"]; err != nil || strings.Contains(got, sm61) {
+			t.Errorf("%v\n%s", err, got)
+		}
+	})
+}
+
+func TestUserFileWithAToolkitInAnUnusualPlaceIsNamed(t *testing.T) {
+	files := fixture.Files{
+		"app.vcxproj":      fixture.Project{}.String(),
+		"app.vcxproj.user": sheet(`<CudaToolkitCustomDir>D:\CUDA\v11.8</CudaToolkitCustomDir>`),
+	}
+	if _, manual, err := upgraded(t, files, fixes.UpgradeOptions{Toolkit: cuda130}, "."); err != nil || manual != "user-file" {
+		t.Errorf("%v, and the steps %q", err, manual)
 	}
 }
 

@@ -30,6 +30,7 @@ func (s Searcher) survey(u unitInput, arch int, toolkit cuda.Toolkit) model.Surv
 	type aboutUpgrade struct{}
 	surveyor := &surveyor{toolkit: toolkit, arch: arch, walk: s.newSurveyWalk(arch, toolkit)}
 	surveyor.walk.visit = surveyor.visit
+	surveyor.walk.macros.set(driverVersionSymbol, notIncluded)
 	return ask(surveyor.walk, u, aboutUpgrade{}, surveyor.finish)
 }
 
@@ -138,6 +139,12 @@ func (s *surveyor) visit(in *outline, e event, state branch) {
 		if !s.isShimmed(e.macro, state) {
 			s.noteWord(in, e, state)
 			s.noteFeature(e)
+		}
+	case wordEvent:
+		s.noteClash(in, e, state)
+	case errorEvent:
+		if state.byArch && state.certain && s.arch > 0 {
+			s.addObstacle(e, fmt.Sprintf("this #error stops the compile for sm_%d; make the code serve it", s.arch))
 		}
 	default:
 	}
@@ -269,6 +276,27 @@ func (s *surveyor) noteFeature(e event) {
 		message := fmt.Sprintf("%s no longer compiles: sm_%d and later have only %[1]s_sync", e.text, feature.GoneFrom)
 		s.Removed = append(s.Removed, model.RemovedUse{Message: message, Topic: message, Span: e.span})
 	}
+}
+
+// noteClash is for a function of the code's own that the toolkit has too for a new GPU, as is usual with atomicAdd.
+// One in a namespace or for another type is no clash.
+func (s *surveyor) noteClash(in *outline, e event, state branch) {
+	for _, feature := range featuresByName()[e.text] {
+		if feature.Kind != facts.Definition || s.arch < feature.GoneFrom || !state.certain || !isDeviceFunctionHead(e) {
+			continue
+		}
+		name := codeOf(in).placeAt(e.span.Start)
+		parameter := name.next().next()
+		isGlobal := !name.bracket().exists() && !name.previous().is("::")
+		if isGlobal && parameter.is(feature.With...) && parameter.next().is("*") {
+			s.addObstacle(e, fmt.Sprintf("CUDA has this %s itself from sm_%d on; remove yours, or put it under "+
+				"#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < %[2]d0", e.text, feature.GoneFrom))
+		}
+	}
+}
+
+func (s *surveyor) addObstacle(e event, message string) {
+	s.Obstacles = append(s.Obstacles, model.RemovedUse{Message: message, Topic: message, Span: e.span})
 }
 
 func (s *surveyor) finish() model.Survey {

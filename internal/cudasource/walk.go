@@ -73,9 +73,6 @@ func (w *walk) enterUnit(u unitInput) {
 		return
 	}
 	w.searchPath = u.searchPath
-	if w.isSurvey {
-		w.macros.set(driverVersionSymbol, notIncluded)
-	}
 	for _, flag := range u.macros {
 		w.macros.set(flag.name, flag.macro)
 	}

@@ -49,7 +49,9 @@ func (f Feature) Exists() bool { return f.Span.Exists() }
 type Survey struct {
 	// Removed are the uses of something that the toolkit no longer has.
 	Removed []RemovedUse
-	CCCL    CCCLInclude
+	// Obstacles are what keeps the code from compiling for its newest architecture.
+	Obstacles []RemovedUse
+	CCCL      CCCLInclude
 	// DirectCCCL is the first include that names a header of Thrust, CUB or libcu++ itself.
 	DirectCCCL source.Span
 	// Unread is why a part could not be searched.

@@ -111,14 +111,17 @@ func (u *upgrader) asIfMoved(p *movingProject, project *model.Input) {
 }
 
 // dropIgnores is for the comments that were written for the old toolkit, and would keep an architecture that is gone.
+// They go on to silence their other rules.
 func dropIgnores(project *model.Input) {
 	if len(project.Ignores) == 0 {
 		return
 	}
 	for _, rule := range lint.Rules() {
-		namesIt := func(ignore model.Ignore) bool { return slices.Contains(ignore.Rules, string(rule.ID)) }
-		if opaque.Get(rule.Box).DropsArchs {
-			project.Ignores = slices.DeleteFunc(project.Ignores, namesIt)
+		if !opaque.Get(rule.Box).DropsArchs {
+			continue
+		}
+		for i, ignore := range project.Ignores {
+			project.Ignores[i].Rules = without(ignore.Rules, []string{string(rule.ID)})
 		}
 	}
 }
@@ -364,7 +367,7 @@ func lastEntryOf(c *model.Compile) (word source.Span) {
 }
 
 // mayBreak reports whether the source needs more than an added architecture has. Code that a newer
-// architecture refuses is no such case: it is listed as a manual step, since the user wants that GPU.
+// architecture refuses is no such case: the user wants that GPU, so it is left to the steps and to the next build.
 func mayBreak(c intent.Case) bool {
 	return c.Intent.Unsafe && !buildsOlder(c.Compile, c.Intent.Archs[0])
 }

@@ -84,14 +84,14 @@ func (u *upgrader) editsAtOnce(p *movingProject) []patch.Edit {
 }
 
 // hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own
-// file, and nothing else in its command or a device link bears on them.
+// file, and nothing else bears on them: no other flag, no device link, and no wish for 32-bit code.
 func hasPlainList(project *model.Input, c *model.Compile) bool {
 	list := listOf(c)
 	isElsewhere := func(flag model.ArchFlag) bool { return !list.Contains(flag.Arg.Origin.Word) }
 	isSpelledOut := list.File == project.File && !strings.ContainsAny(list.Text(), " \t\r\n<$%") &&
 		!slices.ContainsFunc(c.ArchFlags, isElsewhere)
 	isSound := c.Code != nil && len(c.ArchFlags) > 0 && len(c.Faults)+len(c.Conflicts) == 0
-	return isSpelledOut && isSound && c.Link == nil
+	return isSpelledOut && isSound && c.Link == nil && c.Bits32 == nil
 }
 
 func listOf(c *model.Compile) source.Span { return c.Site(model.CodeGeneration).Written }

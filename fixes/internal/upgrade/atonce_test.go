@@ -112,6 +112,9 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 				Items:    `<!-- cudalint: ignore ptx-only-for-gpu --><CudaCompile Include="b.cu" Defines="B" />` + kernel,
 			},
 		},
+		"a comment that names a second rule": {
+			project: fixture.Project{Settings: "<!-- cudalint: ignore arch-unsupported, ptx-only-for-gpu -->" + plain},
+		},
 		"a flag that may be refused": {
 			project: fixture.Project{Settings: plain + fixture.Definition("", "AdditionalOptions=-dopt=on -G")},
 		},
@@ -143,6 +146,14 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 				t.Errorf("want the new toolkit and no addition, got\n%s", got)
 			}
 		})
+	}
+}
+
+func TestListOfWin32AloneLosesWhatIsDropped(t *testing.T) {
+	forWin32 := strings.Replace(listing(sm61, sm86), "<CudaCompile>", `<CudaCompile Condition="'$(Platform)'=='Win32'">`, 1)
+	project := fixture.Project{Configs: []string{"Debug|Win32", "Debug|x64"}, Settings: listing(sm61, sm86) + forWin32}
+	if got := movedWithoutFixer(t, fixture.Files{"app.vcxproj": project.String()}); strings.Contains(got, sm61) || got == "" {
+		t.Errorf("want no sm_61, got\n%s", got)
 	}
 }
 

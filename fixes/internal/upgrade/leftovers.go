@@ -44,7 +44,7 @@ var (
 	// testedVersion fits a toolkit's version in a condition. One of its groups is the version.
 	testedVersion = lazy.Sieved(`(?i)(?:CUDA_PATH_V|CUDA[\\/ ]+v?)(\d+[._]\d+)|==\s*'v?(\d+\.\d+)'`)
 	// versionedFolder fits a toolkit's folder in an unusual place, such as D:\CUDA\v11.8\.
-	versionedFolder = lazy.Sieved(`(?i)\bCUDA[\\/-]+v?(\d+\.\d+)(?:[\\/;"]|$)`)
+	versionedFolder = lazy.Sieved(`(?i)\bCUDA[\\/-]+v?(\d+\.\d+)(?:[\\/;"<]|$)`)
 	// folderFromProperty fits CUDA\v$(Version).
 	folderFromProperty = lazy.Sieved(`(?i)\bCUDA[\\/]+v?\$\((\w+)\)`)
 )

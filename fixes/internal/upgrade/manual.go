@@ -41,6 +41,7 @@ const (
 	ccclInclude     ManualKind = "cccl-include"
 	removedAPI      ManualKind = "removed-api"
 	missingInclude  ManualKind = "missing-include"
+	refusedArch     ManualKind = "architecture"
 	keptForWin32    ManualKind = "win32"
 	chosenToolkit   ManualKind = "chosen-toolkit"
 	namedForToolkit ManualKind = "named-for-toolkit"
@@ -93,7 +94,7 @@ func (u *upgrader) manualSteps(p *movingProject) []ManualStep {
 	project := modelOf(p.now)
 	// What must be installed or copied anew is news only in the run that moves the project.
 	hasMoved := u.edited.Touches(project)
-	steps := slices.Concat(u.keptSteps(p), uncompiledSteps(project), u.userFileSteps(project),
+	steps := slices.Concat(u.keptSteps(p), uncompiledSteps(project), unknownArchSteps(p), u.userFileSteps(project),
 		u.sourceSteps(p), u.toolsetSteps(p), unreadSteps(project))
 	for _, document := range project.Documents {
 		if hasMoved && p.isMovingDocument(document) {
@@ -162,6 +163,24 @@ func uncompiledSteps(project *model.Input) []ManualStep {
 	return nil
 }
 
+// unknownArchSteps speaks of the architectures that could not be read, and so were not moved. Those of -arch=native
+// follow the machine by themselves.
+func unknownArchSteps(p *movingProject) (steps []ManualStep) {
+	for _, c := range modelOf(p.now).Compiles {
+		if c.Code != nil || c.ArchsWhy == "" || c.IsNative || p.kept[c.Config.Key()] {
+			continue
+		}
+		at := c.Start
+		if c.ArchsOrigin != nil {
+			at = c.ArchsOrigin.Place().Or(at)
+		}
+		const cure = "see that they fit the new toolkit and your GPUs"
+		message := "the architectures were not changed, since " + c.ArchsWhy + "; " + cure
+		steps = append(steps, stepAt(unread, at, message).about(cure))
+	}
+	return steps
+}
+
 // userFileSteps reads the project's .user file, which is one person's and is never changed.
 func (u *upgrader) userFileSteps(project *model.Input) (steps []ManualStep) {
 	entry, found := u.files.Find(project.Path + ".user")
@@ -173,7 +192,11 @@ func (u *upgrader) userFileSteps(project *model.Input) (steps []ManualStep) {
 		return nil // a project that imports the file would have failed to load with this very error
 	}
 	whole := file.Span(0, len(file.Text))
-	for _, change := range slices.Concat(u.pathEdits(whole), u.buildFileEdits(whole)) {
+	changes := slices.Concat(u.pathEdits(whole), u.buildFileEdits(whole))
+	for _, found := range u.matchesIn(whole, versionedFolder) {
+		changes = append(changes, u.replaceOlder(found[1])...)
+	}
+	for _, change := range changes {
 		old := strings.Replace(change.At.Text(), "_", ".", 1)
 		steps = append(steps, stepAt(userFile, change.At,
 			"your own settings name CUDA "+old+"; change that to "+u.Toolkit.String()))

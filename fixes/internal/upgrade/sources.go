@@ -37,7 +37,13 @@ func (u *upgrader) sourceSteps(p *movingProject) []ManualStep {
 			file := &c.Sources[i]
 			jobs = append(jobs, sourceJob{
 				search: func() model.Survey { return project.Sources.Survey(c, *file, u.Toolkit) },
-				check:  func(survey model.Survey) { s.checkCUDAFile(c, *file, survey.CCCL) },
+				check: func(survey model.Survey) {
+					s.checkCUDAFile(c, *file, survey.CCCL)
+					// Without known architectures, the survey has only guessed one.
+					if c.Code != nil {
+						s.listUses(refusedArch, survey.Obstacles...)
+					}
+				},
 			})
 		}
 	}
@@ -73,15 +79,21 @@ func (s *sourceSearch) list(survey model.Survey) {
 		if use.LacksInclude {
 			kind = missingInclude
 		}
-		if !s.seen[use.Span] {
-			s.seen[use.Span] = true
-			s.steps = append(s.steps, stepAt(kind, use.Span, use.Message).about(use.Topic))
-		}
+		s.listUses(kind, use)
 	}
 	if survey.Unread != nil {
 		failure := source.Blame("", survey.Unread)
 		s.steps = append(s.steps, ManualStep{Kind: unsearched, File: failure.Path,
 			Line: 1, Message: "it was not searched: " + failure.Message})
+	}
+}
+
+func (s *sourceSearch) listUses(kind ManualKind, uses ...model.RemovedUse) {
+	for _, use := range uses {
+		if !s.seen[use.Span] {
+			s.seen[use.Span] = true
+			s.steps = append(s.steps, stepAt(kind, use.Span, use.Message).about(use.Topic))
+		}
 	}
 }
 
