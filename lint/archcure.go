@@ -7,11 +7,15 @@ import (
 	"github.com/cudalint/cudalint/internal/advice"
 	"github.com/cudalint/cudalint/internal/describe"
 	"github.com/cudalint/cudalint/internal/model"
+	"github.com/cudalint/cudalint/internal/opaque"
 	"github.com/cudalint/cudalint/internal/sysinfo"
 )
 
 // changeArchs gives the cure for the architectures of a compile.
 func (p *pass) changeArchs(c *model.Compile, change advice.ArchChange) advice.Cure {
+	if opaque.Get(p.Options.Box).Only != nil {
+		return nil // the caller wants no words
+	}
 	if c.System == model.CMake {
 		change.Targets = p.targetsLike(c)
 	}

@@ -46,7 +46,7 @@ func pageAnswersExamples(p tab) {
 	p.has(".coverage th", "RTX 3080")
 	p.has(".coverage td.chosen", "none")
 	p.has(".help code", "-G")
-	p.has(".help code", "-gencode=arch=compute_86,code=sm_86")
+	p.has(".help code", "-gencode arch=compute_86,code=sm_86")
 	p.picture("command")
 	p.example("post.txt")
 	p.has("#doctor details[open]", "To paste into a forum post")

@@ -39,9 +39,10 @@ function joinPunctuation(pieces) {
   return nodes;
 }
 
-// renderWords sets what has the shape of a flag in code type, so that a line never breaks after its dash.
+// renderWords sets what has the shape of a flag in code type, so that a line never breaks after its dash. A
+// -gencode takes its value along.
 function renderWords(text) {
-  const flag = /(?<=^|[\s(])(--?[A-Za-z](?:[\w=,.:+[\]-]*[\w+\]])?)(?=[.,;:)]*(?:\s|$))/;
+  const flag = /(?<=^|[\s(])((?:-gencode (?=arch=)|--?)[A-Za-z](?:[\w=,.:+[\]-]*[\w+\]])?)(?=[.,;:)]*(?:\s|$))/;
   const pieces = text.split(flag).map((piece, i) => (i % 2 === 1 ? element("code", "flag", piece) : piece));
   return joinPunctuation(pieces);
 }

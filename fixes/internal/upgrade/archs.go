@@ -159,7 +159,7 @@ func (u *upgrader) casesOf(p *movingProject, d demand) []intent.Case {
 	})
 }
 
-// casesIf checks the present reading, with a stand-in for each compile that moves.
+// casesIf checks the present reading, with a stand-in for each compile that moves. One that is nil is left out.
 func (u *upgrader) casesIf(p *movingProject, d demand, standIn func(*model.Compile) *model.Compile) []intent.Case {
 	moved := changedCopy(p.now, func(project *model.Input) {
 		isKept := func(c *model.Compile) bool { return p.kept[c.Config.Key()] }
@@ -167,6 +167,7 @@ func (u *upgrader) casesIf(p *movingProject, d demand, standIn func(*model.Compi
 		for i, c := range project.Compiles {
 			project.Compiles[i] = standIn(c)
 		}
+		project.Compiles = slices.DeleteFunc(project.Compiles, func(c *model.Compile) bool { return c == nil })
 		dropIgnores(project)
 		u.asIfMoved(p, project)
 	})

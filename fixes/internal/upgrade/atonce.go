@@ -83,23 +83,37 @@ func (u *upgrader) editsAtOnce(p *movingProject) []patch.Edit {
 	return slices.Concat(edits, removals, additions, u.dormantListEditsIn(p, project.Document, isRead))
 }
 
-// hasPlainList reports whether all the architectures of a compile are spelled out in one line of the project's own
-// file, and nothing else bears on them: no other flag, no device link, and no wish for 32-bit code.
+// hasPlainList reports whether the architectures of a compile are spelled out in one line of the project's own file,
+// and nothing else bears on them. A device link must take the same list.
 func hasPlainList(project *model.Input, c *model.Compile) bool {
 	list := listOf(c)
+	isSpelledOut := list.File == project.File && !strings.ContainsAny(list.Text(), " \t\r\n<$%")
+	return isSpelledOut && c.Bits32 == nil && takesOnly(c.Settings, list) &&
+		(c.Link == nil || takesOnly(c.Link.Settings, list))
+}
+
+// takesOnly reports whether a command is sound, and has all its architectures from one list.
+func takesOnly(command *model.Settings, list source.Span) bool {
 	isElsewhere := func(flag model.ArchFlag) bool { return !list.Contains(flag.Arg.Origin.Word) }
-	isSpelledOut := list.File == project.File && !strings.ContainsAny(list.Text(), " \t\r\n<$%") &&
-		!slices.ContainsFunc(c.ArchFlags, isElsewhere)
-	isSound := c.Code != nil && len(c.ArchFlags) > 0 && len(c.Faults)+len(c.Conflicts) == 0
-	return isSpelledOut && isSound && c.Link == nil && c.Bits32 == nil
+	isSound := command.Code != nil && len(command.Faults)+len(command.Conflicts) == 0
+	return isSound && len(command.ArchFlags) > 0 && !slices.ContainsFunc(command.ArchFlags, isElsewhere)
 }
 
 func listOf(c *model.Compile) source.Span { return c.Site(model.CodeGeneration).Written }
 
 // plainRemovals takes the dropped architectures out of the lists. It fails if one of them needs a substitute.
 func (u *upgrader) plainRemovals(p *movingProject) (edits []patch.Edit, ok bool) {
+	// What must go from a list is the same for all that read it, so one of them is asked.
+	isAsked := map[source.Span]bool{}
+	firstReader := func(c *model.Compile) *model.Compile {
+		if isAsked[listOf(c)] {
+			return nil
+		}
+		isAsked[listOf(c)] = true
+		return u.withToolkit(c)
+	}
 	var removals []intent.Replacement
-	for _, c := range u.casesIf(p, dropping, u.withToolkit) {
+	for _, c := range u.casesIf(p, dropping, firstReader) {
 		isSubstitute := func(r intent.Replacement) bool { return r.Text != "" }
 		if len(c.Intent.Replacements) == 0 || slices.ContainsFunc(c.Intent.Replacements, isSubstitute) {
 			return nil, false
@@ -146,9 +160,11 @@ func (u *upgrader) plainAdditions(p *movingProject) (edits []patch.Edit, ok bool
 	return edits, true
 }
 
-// withToolkit returns a copy of a compile that has the new toolkit.
+// withToolkit returns a copy of a compile that has the new toolkit. It leaves out the link, which follows the list.
 func (u *upgrader) withToolkit(c *model.Compile) *model.Compile {
-	return changedCompile(c, func(s *model.Settings) { s.Toolkit = u.Toolkit })
+	c = changedCompile(c, func(s *model.Settings) { s.Toolkit = u.Toolkit })
+	c.Link = nil
+	return c
 }
 
 // withoutDroppedArchs is withToolkit, less each entry that the toolkit refuses.

@@ -39,6 +39,8 @@ func movedWithoutFixer(t *testing.T, files fixture.Files, gpus ...string) string
 
 const sm61, sm86, sm89, sm120 = "compute_61,sm_61", "compute_86,sm_86", "compute_89,sm_89", "compute_120,sm_120"
 
+var relocatable = fixture.Definition("", "GenerateRelocatableDeviceCode=true")
+
 func listing(entries ...string) string {
 	return fixture.Definition("", "CodeGeneration="+strings.Join(entries, ";"))
 }
@@ -64,6 +66,14 @@ func TestPlainListsAreMovedAtOnce(t *testing.T) {
 	}
 }
 
+func TestDeviceLinkFollowsAListThatIsMovedAtOnce(t *testing.T) {
+	files := fixture.Files{"app.vcxproj": fixture.Project{Settings: listing(sm61, sm86) + relocatable}.String()}
+	want := fixture.Project{Toolkit: "13.0", Settings: listing(sm86, sm120) + relocatable}.String()
+	if got := movedWithoutFixer(t, files, "12.0"); got != want {
+		t.Errorf("want\n%s\ngot\n%s", want, got)
+	}
+}
+
 func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 	const kernel = `<CudaCompile Include="kernel.cu" />`
 	plain := listing(sm61, sm86)
@@ -84,7 +94,7 @@ func TestOtherListsAreLeftToTheSteps(t *testing.T) {
 		"a list over several lines": {project: fixture.Project{Settings: listing(sm61, "\n"+sm86)}},
 		"a list that inherits":      {project: fixture.Project{Settings: listing(sm89) + listing(sm86, "%(CodeGeneration)")}},
 		"a substitute":              {project: fixture.Project{Settings: listing(sm86, "compute_101,sm_101")}},
-		"a device link":             {project: fixture.Project{Settings: plain + fixture.Definition("", "GenerateRelocatableDeviceCode=true")}},
+		"a link's own list":         {project: fixture.Project{Settings: plain + relocatable + strings.ReplaceAll(plain, "CudaCompile", "CudaLink")}},
 		"32-bit code":               {project: fixture.Project{Settings: plain, Configs: []string{"Debug|Win32", "Debug|x64"}}},
 		"a flag that forbids -gencode": {
 			project: fixture.Project{Settings: plain + fixture.Definition("Release", "AdditionalOptions=-dlto")},

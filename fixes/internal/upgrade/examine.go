@@ -232,11 +232,12 @@ func isChosenByCondition(project *model.Input, config *model.Config) bool {
 	}
 	return slices.ContainsFunc(places, func(place source.Span) bool {
 		document := documentOf(project, place.File)
-		if document == nil || !namesSeveralToolkits(document) {
+		if document == nil {
 			return false
 		}
 		conditions := conditionsOf(document.Root.At(place.Start))
-		return versionInCondition().MatchString(buildFileName().ReplaceAllString(conditions, ""))
+		return hasMinorNumber(conditions) && namesSeveralToolkits(document) &&
+			versionInCondition().MatchString(buildFileName().ReplaceAllString(conditions, ""))
 	})
 }
 
