@@ -317,6 +317,18 @@ func TestPlainProjectsGetEveryStepThatTheyNeed(t *testing.T) {
 	})
 }
 
+func TestHostFileIsSearchedWithTheMacrosOfEachConfiguration(t *testing.T) {
+	const inRelease = `<PreprocessorDefinitions Condition="'$(Configuration)'=='Release'">OLD=1</PreprocessorDefinitions>` +
+		`<PreprocessorDefinitions Condition="'$(Configuration)'=='Debug'">OLD=0</PreprocessorDefinitions>`
+	files := fixture.Files{
+		"app.vcxproj": fixture.Project{Items: `<ClCompile Include="main.cpp">` + inRelease + `</ClCompile>`}.String(),
+		"main.cpp":    "#if OLD\nvoid f() { cudaThreadSynchronize(); }\n#endif",
+	}
+	if _, manual, err := upgraded(t, files, fixes.UpgradeOptions{Toolkit: cuda130}, "."); err != nil || manual != "removed-api" {
+		t.Errorf("%v, and the steps %q", err, manual)
+	}
+}
+
 func TestUserFileWithAToolkitInAnUnusualPlaceIsNamed(t *testing.T) {
 	files := fixture.Files{
 		"app.vcxproj":      fixture.Project{}.String(),

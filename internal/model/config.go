@@ -179,3 +179,11 @@ type HostFile struct {
 	// These are the values of LanguageStandard, UseStandardPreprocessor and AdditionalOptions.
 	Standard, Preprocessor, Options unknown.Text
 }
+
+// Equal reports whether two are the same file, with the same settings.
+func (f *HostFile) Equal(other *HostFile) bool {
+	return f.Source == other.Source &&
+		f.Standard == other.Standard && f.Preprocessor == other.Preprocessor && f.Options == other.Options &&
+		slices.Equal(f.IncludeDirs, other.IncludeDirs) && slices.Equal(f.IncludePath, other.IncludePath) &&
+		slices.Equal(f.Forced, other.Forced) && slices.Equal(f.Defines, other.Defines)
+}

@@ -126,11 +126,7 @@ func Plain(path string) string {
 // Upwards yields a folder and then each folder above it, up to the root.
 func Upwards(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for yield(dir) {
-			parent := filepath.Dir(dir)
-			if parent == dir {
-				return
-			}
+		for parent := filepath.Dir(dir); yield(dir) && parent != dir; parent = Parent(dir) {
 			dir = parent
 		}
 	}

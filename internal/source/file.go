@@ -102,9 +102,20 @@ func lineStarts(text string) []int {
 	const usualLineLength = 40
 	starts := make([]int, 0, len(text)/usualLineLength+1)
 	starts = append(starts, 0)
-	for i, c := range []byte(text) {
-		if c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
-			starts = append(starts, i+1)
+	end := 0
+	for line := range strings.Lines(text) {
+		for {
+			before, after, hasReturn := strings.Cut(line, "\r")
+			if !hasReturn || after == "\n" {
+				break
+			}
+			end += len(before) + len("\r")
+			starts = append(starts, end)
+			line = after
+		}
+		end += len(line)
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, end)
 		}
 	}
 	return starts

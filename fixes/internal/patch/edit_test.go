@@ -1,7 +1,13 @@
 package patch
 
 import (
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/cudalint/cudalint/internal/source"
 )
@@ -24,4 +30,21 @@ func TestEditsThatOverlapMakeNoRevision(t *testing.T) {
 			t.Errorf("an edit of %s is taken too", name)
 		}
 	}
+}
+
+func TestDiffIsTheLibrarysOwn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line := rapid.SampledFrom([]string{"a\n", "b\n", "c\r\n", "\n", "d"})
+		lines := rapid.SliceOfN(line, 0, 40).Draw(t, "lines")
+		before := strings.Join(lines, "")
+		for range rapid.IntRange(0, 3).Draw(t, "changes") {
+			start := rapid.IntRange(0, len(lines)).Draw(t, "start")
+			end := min(start+rapid.IntRange(0, 2).Draw(t, "removed"), len(lines))
+			lines = slices.Replace(lines, start, end, rapid.SliceOfN(line, 0, 2).Draw(t, "added")...)
+		}
+		after := strings.Join(lines, "")
+		if diff := cmp.Diff(udiff.Unified("a", "b", before, after), unified("a", "b", before, after)); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
 }

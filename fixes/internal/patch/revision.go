@@ -98,30 +98,46 @@ func (r Revision) Over(files *vfs.Tree) *vfs.Tree {
 func (r Revision) Diff(name func(path string) string) string {
 	var diffs []string
 	for _, path := range r.Paths() {
-		before, after := r[path].original.WithMark(), r[path].revised.WithMark()
 		shown := name(path)
-		// It fails only for edits that overlap, or lie outside the text.
-		diff, _ := udiff.ToUnified("a/"+shown, "b/"+shown, before, changedLines(before, after), udiff.DefaultContextLines)
-		diffs = append(diffs, diff)
+		diffs = append(diffs, unified("a/"+shown, "b/"+shown, r[path].original.WithMark(), r[path].revised.WithMark()))
 	}
 	return strings.Join(diffs, "")
 }
 
-// changedLines is udiff.Lines, which takes several times as long to split the texts as to compare them.
-func changedLines(before, after string) (edits []udiff.Edit) {
-	olds, news := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
-	line, offset := 0, 0
-	startOf := func(later int) int {
-		for ; line < later; line++ {
-			offset += len(olds[line])
+// unified is udiff.Unified, which spends most of its time on splitting texts into lines. So it is given the changes
+// ready made, and a text in which the lines that it will not show are empty.
+func unified(oldName, newName, before, after string) string {
+	const context = udiff.DefaultContextLines
+	olds, news := linesOf(before), linesOf(after)
+	var text strings.Builder
+	var edits []udiff.Edit
+	done := 0
+	copyUpTo := func(end int) {
+		for ; done < min(end, len(olds)); done++ {
+			text.WriteString(olds[done])
 		}
-		return offset
 	}
-	for _, change := range lcs.DiffLines(olds, news) {
-		text := strings.Join(news[change.ReplStart:change.ReplEnd], "")
-		edits = append(edits, udiff.Edit{Start: startOf(change.Start), End: startOf(change.End), New: text})
+	for i, change := range lcs.DiffLines(olds, news) {
+		if i > 0 {
+			copyUpTo(min(done+context, change.Start))
+		}
+		for ; done < change.Start-context; done++ {
+			text.WriteByte('\n')
+		}
+		copyUpTo(change.Start)
+		start := text.Len()
+		copyUpTo(change.End)
+		edits = append(edits, udiff.Edit{
+			Start: start, End: text.Len(), New: strings.Join(news[change.ReplStart:change.ReplEnd], ""),
+		})
 	}
-	return edits
+	copyUpTo(done + context)
+	diff, _ := udiff.ToUnified(oldName, newName, text.String(), edits, context) // the edits are in order, and inside it
+	return diff
+}
+
+func linesOf(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
 // Write replaces the files, unless one has changed since it was read. The error says what became of them.

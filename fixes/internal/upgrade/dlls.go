@@ -35,7 +35,7 @@ var (
 
 // dllEdits renames the toolkit's DLLs, and follows them into bin\x64, where CUDA 13 keeps them.
 func (u *upgrader) dllEdits(value source.Span) (edits []patch.Edit) {
-	if !words.Contains(value.Text(), ".dll") {
+	if !namesDLL(value.Text()) {
 		return nil
 	}
 	for _, toolkit := range u.toolkitsInPaths(value) {

@@ -47,14 +47,20 @@ func (u *upgrader) sourceSteps(p *movingProject) []ManualStep {
 			})
 		}
 	}
+	var earlier []model.HostFile
 	for _, config := range p.movingConfigs(project) {
 		for i := range config.Detail.HostFiles {
 			file := &config.Detail.HostFiles[i]
+			// A file often has the same settings as in the configuration before.
+			if i < len(earlier) && file.Equal(&earlier[i]) {
+				continue
+			}
 			jobs = append(jobs, sourceJob{
 				search: func() model.Survey { return project.Sources.SurveyHost(*file, u.Toolkit) },
 				check:  func(survey model.Survey) { s.checkHostFile(*file, survey) },
 			})
 		}
+		earlier = config.Detail.HostFiles
 	}
 	surveys := make([]model.Survey, len(jobs))
 	parallel.Each(len(jobs), func(i int) { surveys[i] = jobs[i].search() })

@@ -88,6 +88,16 @@ func mayNameToolkit(text string) bool {
 	return false
 }
 
+// namesDLL is quicker than a search without case, as it stops only at dots.
+func namesDLL(text string) bool {
+	for _, rest, found := strings.Cut(text, "."); found; _, rest, found = strings.Cut(rest, ".") {
+		if words.HasPrefix(rest, "dll") {
+			return true
+		}
+	}
+	return false
+}
+
 // valuesOf returns the places of an element's own text and of its attributes, but for conditions and comments.
 func valuesOf(n *xmltree.Node) []source.Span {
 	var values []source.Span
