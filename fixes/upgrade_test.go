@@ -392,3 +392,10 @@ func TestUpgradeNamesWhatStaysBehind(t *testing.T) {
 		t.Errorf("changed %d files, left %q, and gave the error %v", len(changed), manual, err)
 	}
 }
+
+func TestUpgradeOfNoProjectChangesNothing(t *testing.T) {
+	upgrade, err := fixes.PlanUpgrade(nil, fixes.UpgradeOptions{Toolkit: cuda130})
+	if err != nil || upgrade.Patch != nil || len(upgrade.Manual) > 0 {
+		t.Errorf("got %+v and %v", upgrade, err)
+	}
+}

@@ -238,13 +238,13 @@ func withFiles(read *parse.Input, files *vfs.Tree) *parse.Input {
 
 func (u *upgrader) result() *Move {
 	move := &Move{Revision: u.edited, Files: u.files, Proved: map[string]*parse.Input{}}
-	// With this machine's settings, a project may also read the sheets of others.
-	overlay := u.edited.Over(u.files)
-	for _, p := range u.projects {
-		move.Proved[p.now.Path()] = withFiles(p.now, overlay)
-	}
 	if len(u.projects) > 0 {
 		move.FirstProject = u.projects[0].before.Path()
+		// With this machine's settings, a project may also read the sheets of others.
+		overlay := u.edited.Over(u.files)
+		for _, p := range u.projects {
+			move.Proved[p.now.Path()] = withFiles(p.now, overlay)
+		}
 	}
 	for _, p := range u.moving() {
 		if u.edited.Touches(modelOf(p.now)) {
