@@ -108,20 +108,7 @@ func (n *Node) AttributeSpans(key string) (whole, value source.Span) {
 	}
 }
 
-// At returns the innermost element that holds an offset, among this one and those inside it, or nil.
-func (n *Node) At(offset int) *Node {
-	if offset < n.Span.Start || offset >= n.Span.End {
-		return nil
-	}
-	for child := range n.Children() {
-		if inner := child.At(offset); inner != nil {
-			return inner
-		}
-	}
-	return n
-}
-
-// Index finds the elements of a document by offset, for a caller that asks often.
+// Index finds the elements of a document by offset.
 type Index []*Node
 
 // NewIndex lists the elements in the order of their start tags.

@@ -235,7 +235,7 @@ func isChosenByCondition(project *model.Input, config *model.Config) bool {
 		if document == nil {
 			return false
 		}
-		conditions := conditionsOf(document.Root.At(place.Start))
+		conditions := conditionsOf(xmltree.NewIndex(document.Root).At(place.Start))
 		return hasMinorNumber(conditions) && namesSeveralToolkits(document) &&
 			versionInCondition().MatchString(buildFileName().ReplaceAllString(conditions, ""))
 	})
